@@ -1,0 +1,48 @@
+"""What a reply is checked against, and what the check answers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+FactKind = Literal["price", "time", "date", "duration", "name", "link", "write"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One source that may back a fact.
+
+    `skill` is a successful result that is still fresh, `agent` the persona and rules, `staff` what a
+    colleague wrote in this conversation, `customer` what the customer said, `memory` what we remember of them.
+    """
+
+    kind: Literal["skill", "knowledge", "agent", "staff", "customer", "memory"]
+    source: str
+    value: JsonValue
+    arguments: JsonValue = None
+    """A skill's arguments: a value that the result merely echoes backs nothing."""
+    wrote: bool = False
+    """The skill is a write, and it completed."""
+    at: datetime | None = None
+    """When it was said or fetched, which anchors words such as "tomorrow". None means now."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where and when a reply is read."""
+
+    now: datetime
+    """Aware, in the agent's time zone."""
+    language: str = "en"
+    currency: str | None = None
+    write_failed: bool = False
+    """A write of this turn failed or has an unknown outcome, so an earlier one backs no claim of success."""
+
+
+class Fact(BaseModel):
+    """A value stated in a reply, as written there, and the source that backs it, if any."""
+
+    kind: FactKind
+    text: str
+    source: str | None = None
