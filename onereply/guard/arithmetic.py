@@ -1,0 +1,59 @@
+"""When an amount that no source holds still follows from amounts that do."""
+
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from itertools import combinations
+
+from onereply.guard.text import phrases
+
+CALCULATES = phrases(
+    r"\w*totals?|totall?ing|sum|together|altogether|combined|both|in all|comes? to|difference|remain\w*|balance|left|rest"
+    r"|refund\w*|sav(?:e|ings?)|extra|additional|more|less|cheaper|due|owe|after|discount\w*|each|per|charged?"
+    r"|for (?:the |all )?(?:\d+|two|three|four|five|six)|\d+ ?x"
+    r"|soma\w*|totaliza\w*|junt[oa]s|ambos|tudo|[oa]s (?:dois|duas|tres)|diferenca|resta\w*|falta\w*|saldo|troco|a mais|a menos"
+    r"|economi\w+|desconto|cada|sessoes|pessoas|suma\w*|todo|l[oa]s (?:dos|tres)|diferencia|mas|menos|ahorr\w+|descuento|sesiones|personas",
+    r"=|×|รวม|ทั้งหมด|ทั้งสอง|ส่วนต่าง|เหลือ|เพิ่ม|ประหยัด|ลด|ครั้ง|ท่าน|คน",
+)
+_NEAREST = 12
+_FEW = 6
+
+
+def follows(
+    amount: Decimal, stated: Sequence[Decimal], counts: Collection[int], percents: Collection[Decimal]
+) -> bool:
+    """Whether the reply shows the working: `stated` are its backed amounts, in order, `counts` its quantities.
+
+    Allowed are a sum or difference of two amounts, the sum of a run of them, such a sum or one amount times a
+    quantity, an equal share, and a percentage on or off.
+    """
+    near = stated[-_NEAREST * 2 :]
+    results = set(near)
+    for first, second in combinations(near, 2):
+        results.update((first + second, abs(first - second)))
+    for start in range(len(near)):
+        total = Decimal(0)
+        for each in near[start : start + _NEAREST]:
+            total += each
+            results.add(total)
+    if amount in results or any(amount / count in results for count in counts):
+        return True
+    return any(round(each / count, 2) == amount for each in near for count in counts) or any(
+        amount in (round(each * share / 100, 2) for share in (percent, 100 - percent, 100 + percent))
+        for each in near
+        for percent in percents
+    )
+
+
+def follows_from_few(amount: Decimal, sourced: Collection[Decimal], counts: Collection[int]) -> bool:
+    """With no working shown, only a handful of looked-up amounts may be combined.
+
+    Among many, nearly every number is the sum of some two.
+    """
+    if len(sourced) > _FEW:
+        return False
+    pairs = list(combinations(sourced, 2))
+    return (
+        any(amount in (first + second, abs(first - second)) for first, second in pairs)
+        or amount == sum(sourced)
+        or any(amount == each * count for each in sourced for count in counts)
+    )
