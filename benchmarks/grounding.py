@@ -1,0 +1,90 @@
+"""How often the source check blocks a real reply, and how often it catches one with a value changed.
+
+python -m benchmarks.grounding FILE --format sgd|tau
+"""
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from benchmarks import grounding_sgd, grounding_tau
+from benchmarks.grounding_cases import Case
+from onereply.guard.evidence import Fact
+from onereply.guard.grounding import check
+
+READERS = {"sgd": grounding_sgd.cases, "tau": grounding_tau.cases}
+
+
+def _unbacked(reply: str, case: Case) -> list[Fact]:
+    return [fact for fact in check(reply, case.evidence, case.setting) if fact.source is None]
+
+
+def _share(outcomes: list[bool]) -> float | None:
+    return round(sum(outcomes) / len(outcomes), 4) if outcomes else None
+
+
+def measure(cases: Iterable[Case], *, show: bool = False) -> dict[str, Any]:
+    """`caught_by_change` leaves out the replies that were blocked before anything was changed."""
+    stating: list[set[str]] = []
+    others: list[bool] = []
+    caught: dict[str, list[bool]] = defaultdict(list)
+    by_change: list[bool] = []
+    for case in cases:
+        blocks = _unbacked(case.reply, case)
+        if case.states_value:
+            stating.append({fact.kind for fact in blocks})
+        else:
+            others.append(bool(blocks))
+        if show and blocks:
+            print("blocked", case.conversation, [(fact.kind, fact.text) for fact in blocks], repr(case.reply))
+        if change := case.change:
+            stopped = bool(_unbacked(change.reply, case))
+            caught[change.kind].append(stopped)
+            if not blocks:
+                by_change.append(stopped)
+            if show and not stopped:
+                print("missed", case.conversation, change.kind, repr(change.value), repr(change.reply))
+    return {
+        "false_blocks": _share([bool(kinds) for kinds in stating]),
+        "caught": _share([outcome for outcomes in caught.values() for outcome in outcomes]),
+        "replies": len(stating),
+        "changed": sum(map(len, caught.values())),
+        "caught_by_change": _share(by_change),
+        "other_replies": len(others),
+        "other_replies_blocked": _share(others),
+        "caught_by_kind": {kind: _share(caught[kind]) for kind in sorted(caught)},
+        "changed_by_kind": {kind: len(caught[kind]) for kind in sorted(caught)},
+        "false_blocks_by_kind": {
+            kind: _share([kind in kinds for kinds in stating]) for kind in sorted(set().union(*stating))
+        },
+    }
+
+
+def main() -> None:
+    """Print each kind's figures, then all of them as one line of JSON."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--format", choices=READERS, required=True)
+    parser.add_argument("--half", type=int, choices=(1, 2), help="only the odd (1) or even (2) conversations")
+    parser.add_argument("--seed", type=int, default=0, help="picks the values to change")
+    parser.add_argument("--show", action="store_true", help="print each reply that was judged wrongly")
+    options = parser.parse_args()
+    try:
+        cases = list(READERS[options.format](json.loads(options.file.read_bytes()), random.Random(options.seed)))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        parser.error(f"cannot read {options.file} as {options.format} data: {type(error).__name__}: {error}")
+    chosen = [case for case in cases if options.half in (None, case.conversation % 2 + 1)]
+    figures = measure(chosen, show=options.show)
+    for kind, share in figures["caught_by_kind"].items():
+        print(f"{kind:9} caught {share:.3f} of {figures['changed_by_kind'][kind]} changed replies")
+    for kind, share in figures["false_blocks_by_kind"].items():
+        print(f"{kind:9} blocks {share:.3f} of {figures['replies']} real replies")
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""Small types and functions that the whole library shares."""
+
+import difflib
+import hashlib
+import json
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from onereply.errors import Invalid, describe
+
+NAME_PATTERN = r"^[a-z0-9_-]{1,64}$"
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_DURATION = re.compile(r"(\d+(?:\.\d+)?) *(ms|s|m|h|d)(?:ec|econd|in|inute|our|r|ay)?s?", re.IGNORECASE)
+_UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def digest(*parts: object) -> str:
+    """A stable 32-character key for any JSON values."""
+    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"), default=str)
+    return hashlib.sha256(canonical.encode()).hexdigest()[:32]
+
+
+def storable(value: Any) -> Any:
+    """Replace what PostgreSQL (NUL) or UTF-8 (half a surrogate pair) cannot hold, at any depth."""
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {storable(key): storable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [storable(item) for item in value]
+    return value
+
+
+def nearest(word: str, choices: list[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0)), None)
+
+
+def _seconds(value: Any) -> Any:
+    if isinstance(value, str) and (match := _DURATION.fullmatch(value.strip())):
+        return float(match[1]) * _UNIT_SECONDS[match[2].lower()]
+    return value
+
+
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        hint = nearest(name, sorted(available_timezones()))
+        raise ValueError(f"unknown time zone; did you mean '{hint}'?") from None
+    return name
+
+
+def _url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an http:// or https:// address")
+    if parts.password:
+        raise ValueError("must hold no password; keep credentials in a secret")
+    return url
+
+
+Name = Annotated[str, Field(pattern=NAME_PATTERN)]
+Text = Annotated[str, BeforeValidator(storable)]
+Seconds = Annotated[float, Field(gt=0, le=10 * 365 * 86400), BeforeValidator(_seconds)]
+"""A number of seconds, or a text such as `30m` or `12h`."""
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
+Url = Annotated[str, Field(max_length=2048), AfterValidator(_url)]
+
+
+class Strict(BaseModel):
+    """A document that people write: an unknown key is an error that names the nearest valid one."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in data:
+                if key not in known:
+                    hint = nearest(str(key)[:64], known)
+                    template = "unknown key; did you mean '{hint}'?" if hint else "unknown key"
+                    context = {"key": storable(str(key)[:64]), "hint": hint}
+                    raise PydanticCustomError("unknown_key", template, context)
+        return data
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise Invalid(describe(error)) from None
+
+    def written(self) -> dict[str, Any]:
+        """The document as its author wrote it, without the defaults."""
+        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+
+
+class SecretRef(Strict):
+    """`{secret: name}`: documents name a tenant's secret and never hold it."""
+
+    secret: Name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_inline(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            raise ValueError("must be a reference such as {secret: name}, never the value itself")
+        return data

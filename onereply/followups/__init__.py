@@ -1,0 +1,1 @@
+"""Messages that the runtime sends later, by itself."""

@@ -1,0 +1,7 @@
+"""How an agent's document asks for reminders and follow-ups."""
+
+from onereply.base import Strict
+
+
+class FollowUps(Strict):
+    pass

@@ -1,0 +1,1 @@
+"""Knowledge bases: documents read, chunked and searched."""

@@ -1,0 +1,1 @@
+"""Attachments: fetched, stored and read as text."""

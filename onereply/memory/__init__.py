@@ -1,0 +1,1 @@
+"""What a turn remembers: earlier turns and facts about the customer."""

@@ -1,0 +1,1 @@
+"""Scripted conversations that gate a publish."""

@@ -1,0 +1,87 @@
+"""A skill as the runtime calls it, whatever its body."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pydantic import JsonValue
+
+from onereply.base import digest
+from onereply.messages import ConversationRef
+from onereply.skills.spec import SkillSpec
+
+if TYPE_CHECKING:
+    from onereply.agent import Agent
+    from onereply.runtime import Runtime
+    from onereply.tenant import Tenant
+
+
+class SkillError(Exception):
+    """The skill did nothing, and the model is told why."""
+
+    def __init__(self, message: str, *, code: str = "failed") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class NoAnswer(Exception):
+    """The target was called and gave no clear answer, so a write may or may not have happened."""
+
+
+@dataclass(frozen=True)
+class SkillRun:
+    """One call. Who the customer is comes from here, never from an argument."""
+
+    runtime: "Runtime"
+    tenant: "Tenant"
+    agent: "Agent"
+    ref: ConversationRef
+    customer: str
+    spec: SkillSpec
+    """`spec.connection` is resolved for a skill that needs one."""
+    arguments: dict[str, Any]
+    key: str
+    """32 hex characters, the same on each retry: what a target dedupes on."""
+    now: datetime
+    """When the turn began, in the agent's time zone. It too is the same on each retry."""
+    language: str
+
+    @property
+    def customer_key(self) -> str:
+        return self.ref.customer_key(self.customer)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A write as it is put to the customer."""
+
+    summary: str
+    """What will be done, in the customer's language, such as "Haircut with Ana, Saturday, 2 January, 09:00"."""
+    arguments: dict[str, Any]
+    """Exactly what a yes runs. They must still fit the skill's schema."""
+
+
+@dataclass(frozen=True)
+class Skill:
+    spec: SkillSpec
+    run: Callable[[SkillRun], Awaitable[JsonValue]]
+    propose: Callable[[SkillRun], Awaitable[Proposal]] | None = None
+    """Checks and words a write before it is held. Without it, the arguments are listed."""
+    needs: str | None = None
+    """The kind of connection without which it is not offered."""
+
+    @property
+    def name(self) -> str:
+        return self.spec.label
+
+    @cached_property
+    def definition(self) -> str:
+        """Changes whenever the skill does, which voids a held write."""
+        return digest(self.spec.model_dump(mode="json", exclude_defaults=True))
+
+
+def described(**fields: Any) -> SkillSpec:
+    """The description of a skill whose body is code."""
+    return SkillSpec.model_construct(**fields)

@@ -1,0 +1,1 @@
+"""Tables and queries. Nothing else in the project writes SQL."""

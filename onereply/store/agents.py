@@ -1,0 +1,91 @@
+"""Drafts and versions. Documents are stored by digest and never change, so a turn can pin one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Column, Integer, String, insert, select, update
+
+from onereply.base import digest, now
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Json, Timestamp, tenant_table
+from onereply.store.scope import Upsert
+
+documents = tenant_table(
+    "documents", Column("digest", String, primary_key=True), Column("body", Json, nullable=False)
+)
+agents = tenant_table(
+    "agents",
+    Column("name", String, primary_key=True),
+    Column("draft", String, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("version", Integer),
+    Column("published", String),
+    Column("created_at", Timestamp, nullable=False),
+)
+versions = tenant_table(
+    "versions",
+    Column("agent", String, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("document", String, nullable=False),
+    # The draft as it was written, before its defaults were resolved.
+    Column("source", String, nullable=False),
+    Column("copy_of", Integer),
+    Column("created_at", Timestamp, nullable=False),
+)
+
+_PUT_DOCUMENT = Upsert(documents)
+_PUT_DRAFT = Upsert(agents, ["draft", "revision"])
+
+
+async def put_document(tx: Tx, body: dict[str, Any]) -> str:
+    key = digest(body)
+    await tx.execute(_PUT_DOCUMENT, digest=key, body=body)
+    return key
+
+
+async def get_document(tx: Tx, key: str) -> dict[str, Any] | None:
+    body: dict[str, Any] | None = await tx.scalar(select(documents.c.body).where(documents.c.digest == key))
+    return body
+
+
+async def get_agent(tx: Tx, name: str) -> AnyRow | None:
+    return await tx.first(select(agents).where(agents.c.name == name))
+
+
+async def list_agents(tx: Tx) -> Sequence[AnyRow]:
+    return await tx.all(select(agents).order_by(agents.c.created_at))
+
+
+async def put_draft(tx: Tx, name: str, document: str, revision: int) -> None:
+    await tx.execute(_PUT_DRAFT, name=name, draft=document, revision=revision, created_at=now())
+
+
+async def add_version(tx: Tx, agent: AnyRow, document: str, source: str, copy_of: int | None = None) -> int:
+    number: int = (agent.version or 0) + 1
+    await tx.execute(
+        insert(versions),
+        agent=agent.name,
+        number=number,
+        document=document,
+        source=source,
+        copy_of=copy_of,
+        created_at=now(),
+    )
+    await tx.execute(update(agents).where(agents.c.name == agent.name).values(version=number, published=document))
+    return number
+
+
+async def list_versions(tx: Tx, agent: str, after: int = 0, limit: int = 100) -> Sequence[AnyRow]:
+    """With each one's frozen document as `body`."""
+    return await tx.all(
+        select(versions, documents.c.body)
+        .join(documents, documents.c.digest == versions.c.document)
+        .where(versions.c.agent == agent, versions.c.number > after)
+        .order_by(versions.c.number)
+        .limit(limit)
+    )
+
+
+async def get_version(tx: Tx, agent: str, number: int) -> AnyRow | None:
+    found = await list_versions(tx, agent, number - 1, 1)
+    return found[0] if found and found[0].number == number else None

@@ -1,0 +1,104 @@
+"""A conversation's row: its order of events, who holds it, and its tombstone."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Column, Index, Integer, String, bindparam, case, func, select, update
+
+from onereply.base import now
+from onereply.errors import Erased
+from onereply.messages import ConversationRef
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Json, Timestamp, tenant_table
+from onereply.store.scope import Upsert
+
+conversations = tenant_table(
+    "conversations",
+    Column("key", String, primary_key=True),
+    Column("agent", String, nullable=False),
+    Column("channel", String, nullable=False),
+    Column("name", String, nullable=False),
+    # Whoever wrote last, as the channel names them.
+    Column("customer", String),
+    # Numbers messages and turns. Raising it locks the row, so they commit in the order of their numbers.
+    Column("seq", Integer, nullable=False),
+    # What the channel needs to answer, such as a thread.
+    Column("route", Json),
+    Column("last_inbound_at", Timestamp),
+    Column("last_sent", String),
+    Column("hold", Json),
+    # The stage and the skills that the last turn left.
+    Column("state", Json),
+    Column("staff_until", Timestamp),
+    Column("erased_at", Timestamp),
+    Column("created_at", Timestamp, nullable=False),
+    Column("updated_at", Timestamp, nullable=False),
+    Index(None, "tenant", "updated_at"),
+)
+
+_KEPT_UNLESS_GIVEN = ("customer", "route", "last_sent", "state")
+_TOUCH = Upsert(
+    conversations,
+    lambda new: {
+        "seq": conversations.c.seq + new.seq,
+        "name": new.name,
+        "updated_at": new.updated_at,
+        **{name: func.coalesce(new[name], conversations.c[name]) for name in _KEPT_UNLESS_GIVEN},
+        "last_inbound_at": _later(new.last_inbound_at, conversations.c.last_inbound_at),
+    },
+    returning=True,
+)
+_GET = select(conversations).where(conversations.c.key == bindparam("conversation"))
+_CHANGE = update(conversations).where(conversations.c.key == bindparam("conversation"))
+
+
+def _later(new: Any, old: Any) -> Any:
+    return case((new > old, new), else_=func.coalesce(old, new))
+
+
+async def touch(
+    tx: Tx, ref: ConversationRef, since: datetime, *, numbers: int = 1, **changes: Any
+) -> AnyRow:
+    """Every writer of a conversation's data starts here: it creates and locks the row, and takes `numbers`
+    numbers that end at the returned `seq`. Work that began (`since`) before an erasure is refused.
+
+    `changes` may set `customer`, `route`, `last_sent`, `state` and `last_inbound_at`.
+    """
+    at = now()
+    row = await tx.one(
+        _TOUCH,
+        **dict.fromkeys((*_KEPT_UNLESS_GIVEN, "last_inbound_at")) | changes,
+        key=ref.key,
+        agent=ref.agent,
+        channel=ref.channel,
+        name=ref.conversation,
+        seq=numbers,
+        created_at=at,
+        updated_at=at,
+    )
+    if row.erased_at and since <= row.erased_at:
+        raise Erased("This customer's data was erased.")
+    tx.announce(ref.key)
+    tx.announce(tenant_topic(ref.tenant))
+    return row
+
+
+def tenant_topic(tenant: str) -> str:
+    """Announced on any change to any of the tenant's conversations. Each has its key as its own topic."""
+    return f"tenant:{tenant}"
+
+
+async def get_conversation(tx: Tx, key: str) -> AnyRow | None:
+    return await tx.first(_GET, conversation=key)
+
+
+async def change(tx: Tx, key: str, /, **values: Any) -> None:
+    await tx.execute(_CHANGE, conversation=key, **values)
+
+
+def ref_of(row: AnyRow) -> ConversationRef:
+    return ConversationRef(tenant=row.tenant, agent=row.agent, channel=row.channel, conversation=row.name)
+
+
+def held_by_staff(row: AnyRow | None) -> bool:
+    return bool(row and row.staff_until and row.staff_until > now())

@@ -1,0 +1,146 @@
+"""Connections and transactions, the same on SQLite and PostgreSQL."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import CursorResult, Executable, Row, event, exc, make_url
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from onereply.errors import Invalid
+from onereply.store.bus import Bus, PipeBus, PostgresBus
+from onereply.store.scope import PARAMETER, Upsert, scoped
+
+Statement: TypeAlias = Executable | Upsert
+AnyRow: TypeAlias = Row[*tuple[Any, ...]]
+
+EVERY_TENANT = "*"
+"""In place of a tenant's name, for the few queries that must look across tenants."""
+
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+_PRAGMAS = ("busy_timeout=20000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+
+
+def is_passing(error: BaseException) -> bool:
+    """Whether the store may well accept the same work later."""
+    if isinstance(error, exc.DBAPIError):
+        # Classes 08, 40, 53, 55, 57 and 58: connection, deadlock, resources, locks, shutdown and I/O.
+        state = getattr(error.orig, "sqlstate", None) or ""
+        broken = error.connection_invalidated or isinstance(error, exc.OperationalError | exc.InterfaceError)
+        return broken or state[:2] in ("08", "40", "53", "55", "57", "58")
+    state = getattr(error, "sqlstate", None) or ""  # The driver's own error, raised while connecting.
+    return isinstance(error, OSError | exc.TimeoutError) or state[:2] in ("08", "53", "57")
+
+
+class Tx:
+    """Runs statements for one tenant. Build hot statements once, with `bindparam`: their scoping is cached."""
+
+    def __init__(self, db: "Database", connection: AsyncConnection, tenant: str) -> None:
+        self.db, self.connection, self.tenant = db, connection, tenant
+        self.topics: set[str] = set()
+
+    async def execute(
+        self, statement: Statement, rows: Sequence[Mapping[str, Any]] | None = None, /, **parameters: Any
+    ) -> CursorResult[Any]:
+        """Run once with `parameters`, or once for each of `rows`."""
+        everywhere = self.tenant == EVERY_TENANT
+        scope = {} if everywhere else {PARAMETER: self.tenant}
+        values = parameters | scope if rows is None else [{**row, **scope} for row in rows]
+        return await self.connection.execute(self.db.prepared(statement, everywhere), values)
+
+    async def all(self, statement: Statement, /, **parameters: Any) -> Sequence[AnyRow]:
+        return (await self.execute(statement, **parameters)).all()
+
+    async def first(self, statement: Statement, /, **parameters: Any) -> AnyRow | None:
+        return (await self.execute(statement, **parameters)).first()
+
+    async def one(self, statement: Statement, /, **parameters: Any) -> AnyRow:
+        return (await self.execute(statement, **parameters)).one()
+
+    async def scalar(self, statement: Statement, /, **parameters: Any) -> Any:
+        return (await self.execute(statement, **parameters)).scalar()
+
+    def announce(self, topic: str) -> None:
+        """Wake whoever watches the topic, in any process, once this transaction has committed."""
+        self.topics.add(topic)
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        try:
+            url = make_url(address)
+            url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+        except (exc.ArgumentError, KeyError):
+            raise Invalid("ONEREPLY_DATABASE_URL must start with sqlite:/// or postgresql://.") from None
+        self.dialect = url.get_backend_name()
+        # Parameters hold customers' text, which must not reach a log through an error.
+        create = partial(
+            create_async_engine, url, hide_parameters=True, json_serializer=partial(json.dumps, ensure_ascii=False)
+        )
+        self.bus: Bus
+        if self.dialect == "sqlite":
+            self.path: Path | None = Path(url.database or "")
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            # SQLite has one writer. A pool of one queues ours fairly, where its own busy handler would sleep.
+            self.writer = _tuned(create(pool_size=1, max_overflow=0, pool_timeout=60), "IMMEDIATE")
+            self.reader = _tuned(create(pool_size=4, max_overflow=0, pool_reset_on_return=None), None)
+            self.bus = PipeBus(self.path.with_name(self.path.name + "-wake"))
+        else:
+            self.path = None
+            self.writer = create(pool_size=10, max_overflow=0)
+            self.reader = create(pool_size=10, max_overflow=0, isolation_level="AUTOCOMMIT")
+            self.bus = PostgresBus(self.reader)
+        self._prepared: tuple[WeakKeyDictionary[Statement, Executable], ...] = (
+            WeakKeyDictionary(),
+            WeakKeyDictionary(),
+        )
+
+    def prepared(self, statement: Statement, everywhere: bool) -> Executable:
+        if everywhere and not isinstance(statement, Upsert):
+            return statement
+        cache = self._prepared[everywhere]
+        if (ready := cache.get(statement)) is None:
+            plain = statement.build(self.dialect) if isinstance(statement, Upsert) else statement
+            ready = plain if everywhere else scoped(plain)
+            if ready is not statement:
+                cache[statement] = ready
+        return ready
+
+    @asynccontextmanager
+    async def read(self, tenant: str) -> AsyncIterator[Tx]:
+        """Each statement sees what was committed when it began. Do not nest: the pool is small."""
+        async with self.reader.connect() as connection:
+            yield Tx(self, connection, tenant)
+
+    @asynccontextmanager
+    async def write(self, tenant: str) -> AsyncIterator[Tx]:
+        """One transaction. Keep it short, call nothing outside within it, and never nest it."""
+        async with self.writer.begin() as connection:
+            tx = Tx(self, connection, tenant)
+            yield tx
+            await self.bus.before_commit(connection, tx.topics)
+        self.bus.after_commit(tx.topics)
+
+    async def close(self) -> None:
+        await self.bus.close()
+        await asyncio.gather(self.writer.dispose(), self.reader.dispose())
+
+
+def _tuned(engine: AsyncEngine, isolation: str | None) -> AsyncEngine:
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.isolation_level = None  # We begin transactions ourselves.
+        cursor = connection.cursor()
+        for pragma in _PRAGMAS:
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    if isolation:
+        # Taking the write lock first makes a read followed by a write atomic across processes.
+        event.listen(engine.sync_engine, "begin", lambda c: c.exec_driver_sql(f"BEGIN {isolation}"))
+    return engine

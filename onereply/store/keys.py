@@ -1,0 +1,47 @@
+"""API keys. Only a hash is kept."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+
+from sqlalchemy import Column, String, bindparam, insert, select, update
+
+from onereply.base import now
+from onereply.errors import NotFound
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Timestamp, serial_table
+
+keys = serial_table(
+    "keys",
+    Column("name", String, nullable=False),
+    Column("role", String, nullable=False),
+    Column("hash", String, nullable=False, unique=True),
+    Column("created_at", Timestamp, nullable=False),
+    Column("revoked_at", Timestamp),
+)
+
+_FIND = select(keys).where(keys.c.hash == bindparam("hash"), keys.c.revoked_at.is_(None))
+
+
+def hashed(key: str) -> str:
+    # Keys are long and random, so a fast hash is enough.
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+async def create_key(tx: Tx, name: str, role: str) -> tuple[int, str]:
+    key = "or_" + secrets.token_urlsafe(32)
+    values = {"name": name, "role": role, "hash": hashed(key), "created_at": now()}
+    return await tx.scalar(insert(keys).returning(keys.c.id), **values), key
+
+
+async def find_key(tx: Tx, key_hash: str) -> AnyRow | None:
+    return await tx.first(_FIND, hash=key_hash)
+
+
+async def list_keys(tx: Tx) -> Sequence[AnyRow]:
+    return await tx.all(select(keys).order_by(keys.c.id))
+
+
+async def revoke_key(tx: Tx, key_id: int) -> None:
+    if not (await tx.execute(update(keys).where(keys.c.id == key_id).values(revoked_at=now()))).rowcount:
+        raise NotFound(f"There is no key with the id {key_id}.")

@@ -1,0 +1,31 @@
+"""Brings the schema up to date, once, however many processes start together."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, func, select
+
+from onereply.errors import Conflict
+from onereply.store.db import Database
+
+_LOCK = 0x4F6E655265706C79
+
+
+async def migrate(db: Database) -> None:
+    # On SQLite the transaction is the lock.
+    async with db.writer.begin() as connection:
+        if db.dialect == "postgresql":
+            await connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+        await connection.run_sync(_upgrade)
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    try:
+        command.upgrade(config, "head")
+    except CommandError:
+        raise Conflict("The database was written by a newer OneReply. Upgrade this one.") from None

@@ -1,0 +1,83 @@
+"""Tenants and what they configure: settings, secrets, skills, connections and channels."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from sqlalchemy import Column, Integer, String, delete, exc, select, update
+
+from onereply.base import now
+from onereply.errors import Conflict, NotFound
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Json, Timestamp, tenant_table
+from onereply.store.scope import Upsert
+
+tenants = tenant_table(
+    "tenants",
+    Column("settings", Json, nullable=False),
+    Column("generation", Integer, nullable=False),
+    Column("created_at", Timestamp, nullable=False),
+)
+resources = tenant_table(
+    "resources",
+    Column("kind", String, primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("body", Json, nullable=False),
+    # Something that only one resource on the whole server may own, such as a WhatsApp number.
+    Column("claim", String, unique=True),
+    Column("created_at", Timestamp, nullable=False),
+    Column("updated_at", Timestamp, nullable=False),
+)
+
+Kind = Literal["secret", "skill", "connection", "channel"]
+
+_GENERATION = select(tenants.c.generation)
+_PUT_TENANT = Upsert(tenants, lambda new: {"settings": new.settings, "generation": tenants.c.generation + 1})
+_PUT_RESOURCE = Upsert(resources, ["body", "claim", "updated_at"])
+
+
+async def put_tenant(tx: Tx, settings: dict[str, Any]) -> None:
+    await tx.execute(_PUT_TENANT, settings=settings, generation=1, created_at=now())
+
+
+async def get_tenant(tx: Tx) -> AnyRow | None:
+    return await tx.first(select(tenants))
+
+
+async def list_tenants(tx: Tx) -> Sequence[AnyRow]:
+    return await tx.all(select(tenants).order_by(tenants.c.created_at))
+
+
+async def generation(tx: Tx) -> int | None:
+    found: int | None = await tx.scalar(_GENERATION)
+    return found
+
+
+async def changed(tx: Tx) -> None:
+    """Outdate every process's view of the tenant. It also locks the tenant until the transaction ends."""
+    await tx.execute(update(tenants).values(generation=tenants.c.generation + 1))
+
+
+async def put_resource(tx: Tx, kind: Kind, name: str, body: Any, claim: str | None = None) -> None:
+    await changed(tx)
+    try:
+        await tx.execute(
+            _PUT_RESOURCE, kind=kind, name=name, body=body, claim=claim, created_at=now(), updated_at=now()
+        )
+    except exc.IntegrityError:
+        raise Conflict(f"{claim} already belongs to another {kind}.") from None
+
+
+async def delete_resource(tx: Tx, kind: Kind, name: str) -> None:
+    await changed(tx)
+    result = await tx.execute(delete(resources).where(resources.c.kind == kind, resources.c.name == name))
+    if not result.rowcount:
+        raise NotFound(f"There is no {kind} named {name}.")
+
+
+async def list_resources(tx: Tx, kind: Kind | None = None) -> Sequence[AnyRow]:
+    query = select(resources).order_by(resources.c.created_at, resources.c.name)
+    return await tx.all(query.where(resources.c.kind == kind) if kind else query)
+
+
+async def claimant(tx: Tx, claim: str) -> AnyRow | None:
+    return await tx.first(select(resources).where(resources.c.claim == claim))

@@ -1,0 +1,73 @@
+"""Tickets: whatever needs a person."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Column, Index, String, Text, insert, select, update
+
+from onereply.base import now
+from onereply.messages import ConversationRef
+from onereply.store import errands
+from onereply.store.conversations import conversations
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Timestamp, serial_table
+
+tickets = serial_table(
+    "tickets",
+    Column("conversation", String, nullable=False),
+    # What opened it, such as a turn, so that a retry opens no second one.
+    Column("cause", String, nullable=False),
+    Column("reason", String, nullable=False),
+    Column("detail", Text, nullable=False),
+    Column("status", String, nullable=False),
+    Column("created_at", Timestamp, nullable=False),
+    Column("resolved_at", Timestamp),
+    Index(None, "tenant", "conversation"),
+    Index(None, "tenant", "status", "id"),
+)
+
+_WITH_CONVERSATION = select(
+    tickets, conversations.c.agent, conversations.c.channel, conversations.c.name, conversations.c.customer
+).join(conversations, conversations.c.key == tickets.c.conversation)
+
+
+async def open_ticket(tx: Tx, ref: ConversationRef, cause: str, reason: str, detail: str = "") -> int | None:
+    """Open one, unless the conversation has one open for the same reason. Touch the conversation first.
+
+    Each write of unknown outcome gets its own, since each must be looked into. Debug chat opens none.
+    """
+    if ref.debug:
+        return None
+    same = tickets.c.cause == cause
+    if reason != "write_unknown":
+        same |= tickets.c.status == "open"
+    ticket: int | None = await tx.scalar(
+        select(tickets.c.id).where(tickets.c.conversation == ref.key, tickets.c.reason == reason, same)
+    )
+    if ticket is None:
+        values = {"cause": cause, "reason": reason, "detail": detail[:2000], "created_at": now()}
+        ticket = await tx.scalar(
+            insert(tickets).returning(tickets.c.id), conversation=ref.key, status="open", **values
+        )
+        await errands.schedule(tx, "ticket_opened", str(ticket), {"ticket": ticket}, conversation=ref.key)
+    return ticket
+
+
+async def get_ticket(tx: Tx, ticket: int) -> AnyRow | None:
+    """With its conversation's `agent`, `channel`, `name` and `customer`."""
+    return await tx.first(_WITH_CONVERSATION.where(tickets.c.id == ticket))
+
+
+async def list_tickets(
+    tx: Tx, after: int = 0, limit: int = 100, status: str | None = None, conversation: str | None = None
+) -> Sequence[AnyRow]:
+    query = _WITH_CONVERSATION.where(tickets.c.id > after).order_by(tickets.c.id).limit(limit)
+    if status:
+        query = query.where(tickets.c.status == status)
+    if conversation:
+        query = query.where(tickets.c.conversation == conversation)
+    return await tx.all(query)
+
+
+async def set_status(tx: Tx, ticket: int, status: str) -> None:
+    resolved_at = now() if status == "resolved" else None
+    await tx.execute(update(tickets).where(tickets.c.id == ticket).values(status=status, resolved_at=resolved_at))

@@ -1,0 +1,71 @@
+"""A tenant's settings, and one consistent view of all that it has configured."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from onereply.base import Seconds, SecretRef, Strict, Text, TimeZone, Url
+from onereply.channels.config import ChannelConfig
+from onereply.errors import Invalid
+from onereply.providers.spec import ModelChoice, Price
+from onereply.skills.connections import Connection
+from onereply.skills.spec import SkillSpec
+from onereply.vault import Vault
+
+
+class Alerts(Strict):
+    webhook_url: Url | None = None
+    webhook_secret: SecretRef | None = None
+    email: list[Annotated[str, Field(pattern=r"^[^@\s,;<>]+@[^@\s,;<>]+$")]] = Field([], max_length=20)
+    overdue_after: Seconds = 3600
+    unanswered_after: Seconds = 900
+
+
+class Budget(Strict):
+    monthly_cost: Decimal | None = Field(None, gt=0)
+    monthly_tokens: int | None = Field(None, ge=1)
+    warn_at: float = Field(0.8, gt=0, le=1)
+
+
+class TenantSettings(Strict):
+    title: Annotated[Text, Field(max_length=200)] | None = None
+    timezone: TimeZone | None = None
+    model: ModelChoice | None = None
+    prices: dict[str, Price] = {}
+    """By model name, over the bundled price list."""
+    budget: Budget = Budget()
+    alerts: Alerts = Alerts()
+    retention_days: int | None = Field(None, ge=1, le=36500)
+
+
+@dataclass(frozen=True)
+class AgentState:
+    """Digests name documents in the store."""
+
+    draft: str
+    revision: int
+    version: int | None
+    published: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Tenant:
+    """All that is live at once. Any change to it raises `generation`, which is how caches know."""
+
+    name: str
+    generation: int
+    settings: TenantSettings
+    agents: Mapping[str, AgentState]
+    skills: Mapping[str, SkillSpec]
+    connections: Mapping[str, Connection]
+    channels: Mapping[str, ChannelConfig]
+    sealed: Mapping[str, str] = field(repr=False)
+    vault: Vault = field(repr=False)
+
+    def secret(self, ref: SecretRef) -> str:
+        if ref.secret not in self.sealed:
+            raise Invalid(f"The tenant {self.name} has no secret named {ref.secret}.", code="missing_secret")
+        return self.vault.open(self.sealed[ref.secret])
