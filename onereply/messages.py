@@ -103,6 +103,8 @@ class Message(DebugOptions):
     """Word from the runtime, such as a payment received, and not from the customer."""
     received_at: Moment | None = None
     """Set on arrival."""
+    trace: Id | None = None
+    """A W3C `traceparent`, which the turn's spans join."""
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:

@@ -14,12 +14,16 @@ _TITLES = frozenset(
 )
 _LETTERS = re.compile(rf"[^\W\d_{THAI}]+")
 _CAPITALISED = rf"[A-ZÀ-ÖØ-Þ][^\W\d_{THAI}]*+(?![\d_])"
-_AFTER_ABBREVIATION = r"(?:(?<=\b[DMS]r)|(?<=\b[DS]ra)|(?<=\bMrs)|(?<=\bMs)|(?<=\bSt)|(?<=Prof)|(?<=[a-z] [A-Z]))\. ?"
+_AFTER_ABBREVIATION = (
+    r"(?:(?<=\b[DMS]r)|(?<=\b[DS]ra)|(?<=\bMrs)|(?<=\bMs)|(?<=\bSt)|(?<=Prof)|(?<=[a-z] [A-Z]))\. ?"
+)
 _RUN = re.compile(
     rf"(?<![A-Za-zÀ-ÿ\d_])(?<![a-z]['’]){_CAPITALISED}(?:(?:[ '’-]|['’]s |{_AFTER_ABBREVIATION}){_CAPITALISED}){{0,11}}"
 )
 _LOWER_TITLED = re.compile(r"\bdra?\. ([a-z]{3,})")
-_MID_SENTENCE = re.compile(rf"(?:[a-z0-9%{THAI}][,;]?|&|[a-z]\)|[a-z] ?-|(?:[a-z0-9']+ ){{2}}[a-z]+:) ?[\"'(]? ?$")
+_MID_SENTENCE = re.compile(
+    rf"(?:[a-z0-9%{THAI}][,;]?|&|[a-z]\)|[a-z] ?-|(?:[a-z0-9']+ ){{2}}[a-z]+:) ?[\"'(]? ?$"
+)
 _INTRODUCED = re.compile(r"\b(?:called|named|titled|name is|chamad[oa]|llamad[oa]|se chama|se llama) \"?$")
 _LABEL = re.compile(r"(?: (?:[a-z]{1,3} )?[a-z]+){0,2}(?: \([^)\n]{0,40}\)| \d+)?:")
 _WHO_LABEL = re.compile(
@@ -43,7 +47,9 @@ _THAI_FUNCTION = re.compile(
     "|ไหน|ต้อง|สามารถ|พรุ่งนี้|ช่วง|ราคา|เรียบร้อย|ก่อน|หลัง|เพื่อ|ทุก|ประจำ|แนะนำ|ตรวจ|รับ|ดูแล|นัด|คิว|สะดวก|อีก|เลย"
     "|โดย|ด้วย|บ่าย|เต็ม|หยุด|คือ|กำลัง|ทราบ|สนใจ|อยาก|อาจ|ควร|เคย|ขอ|ว่า|ไหม|ติด|แจ้ง|ช่วย|ใช้|เรื่อง"
 )
-_THAI_TRADE = re.compile("ฟัน|ผิว|เด็ก|ตา|ผม|ทำ|ตัด|แต่ง|นวด|เล็บ|เฉพาะ|ผู้|ลูกค้า|กระดูก|ภาพ|สมบัติ|แม่|พ่อ|หมอ|มาก|อายุ|ทั่วไป|เวร")
+_THAI_TRADE = re.compile(
+    "ฟัน|ผิว|เด็ก|ตา|ผม|ทำ|ตัด|แต่ง|นวด|เล็บ|เฉพาะ|ผู้|ลูกค้า|กระดูก|ภาพ|สมบัติ|แม่|พ่อ|หมอ|มาก|อายุ|ทั่วไป|เวร"
+)
 
 
 @dataclass(frozen=True)
@@ -91,14 +97,22 @@ def _latin(scanner: Scanner, text: str) -> Iterator[Name]:
     for match in _RUN.finditer(text):
         written = _LETTERS.findall(match[0])
         words = [fold(word) for word in written]
-        if (title := next((place for place, word in enumerate(words[:-1]) if word in _TITLES), None)) is not None:
+        if (
+            title := next((place for place, word in enumerate(words[:-1]) if word in _TITLES), None)
+        ) is not None:
             if named := [word for word in words[title + 1 :] if len(word) > 1 and word not in _TITLES]:
-                yield Name(*match.span(), (named[0], *(word for word in named[1:] if not _everyday(word))), True)
+                yield Name(
+                    *match.span(), (named[0], *(word for word in named[1:] if not _everyday(word))), True
+                )
         elif telling := _telling_words(written, scanner.folded, *match.span()):
             gloss = _GLOSS.match(text, match.end())
             yield Name(*match.span(), tuple(telling), code=gloss[1].lower() if gloss else None)
     for match in _LOWER_TITLED.finditer(scanner.folded):
-        if text[match.start(1)].islower() and not _everyday(match[1]) and not _ACTS_AS_NAME.match(f" {match[1]}"):
+        if (
+            text[match.start(1)].islower()
+            and not _everyday(match[1])
+            and not _ACTS_AS_NAME.match(f" {match[1]}")
+        ):
             yield Name(*match.span(), (match[1],), titled=True)
 
 

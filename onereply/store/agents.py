@@ -71,7 +71,9 @@ async def add_version(tx: Tx, agent: AnyRow, document: str, source: str, copy_of
         copy_of=copy_of,
         created_at=now(),
     )
-    await tx.execute(update(agents).where(agents.c.name == agent.name).values(version=number, published=document))
+    await tx.execute(
+        update(agents).where(agents.c.name == agent.name).values(version=number, published=document)
+    )
     return number
 
 

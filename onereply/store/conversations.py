@@ -56,9 +56,7 @@ def _later(new: Any, old: Any) -> Any:
     return case((new > old, new), else_=func.coalesce(old, new))
 
 
-async def touch(
-    tx: Tx, ref: ConversationRef, since: datetime, *, numbers: int = 1, **changes: Any
-) -> AnyRow:
+async def touch(tx: Tx, ref: ConversationRef, since: datetime, *, numbers: int = 1, **changes: Any) -> AnyRow:
     """Every writer of a conversation's data starts here: it creates and locks the row, and takes `numbers`
     numbers that end at the returned `seq`. Work that began (`since`) before an erasure is refused.
 

@@ -22,7 +22,11 @@ AnyRow: TypeAlias = Row[*tuple[Any, ...]]
 EVERY_TENANT = "*"
 """In place of a tenant's name, for the few queries that must look across tenants."""
 
-_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgresql": "postgresql+asyncpg",
+    "postgres": "postgresql+asyncpg",
+}
 _PRAGMAS = ("busy_timeout=20000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
 
@@ -80,7 +84,10 @@ class Database:
         self.dialect = url.get_backend_name()
         # Parameters hold customers' text, which must not reach a log through an error.
         create = partial(
-            create_async_engine, url, hide_parameters=True, json_serializer=partial(json.dumps, ensure_ascii=False)
+            create_async_engine,
+            url,
+            hide_parameters=True,
+            json_serializer=partial(json.dumps, ensure_ascii=False),
         )
         self.bus: Bus
         if self.dialect == "sqlite":

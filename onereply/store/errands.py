@@ -77,7 +77,11 @@ async def undispatched(tx: Tx, limit: int) -> Sequence[AnyRow]:
 
 
 async def mark_dispatched(tx: Tx, row: AnyRow) -> None:
-    unchanged = (errands.c.id == row.id, errands.c.cancelled == row.cancelled, errands.c.created_at == row.created_at)
+    unchanged = (
+        errands.c.id == row.id,
+        errands.c.cancelled == row.cancelled,
+        errands.c.created_at == row.created_at,
+    )
     await tx.execute(update(errands).where(*unchanged).values(dispatched=True))
 
 

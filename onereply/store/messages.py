@@ -83,7 +83,9 @@ async def add_theirs(tx: Tx, ref: ConversationRef, message: Message, seq: int) -
 
 async def claim(tx: Tx, ref: ConversationRef, message: Message, seq: int, turn: str | None) -> AnyRow:
     """Store the message if it is new, and give it to the turn, or park it, unless a turn already has it."""
-    return await tx.one(_CLAIM, **_theirs(ref, message, seq), turn=turn, status="claimed" if turn else "parked")
+    return await tx.one(
+        _CLAIM, **_theirs(ref, message, seq), turn=turn, status="claimed" if turn else "parked"
+    )
 
 
 async def withdraw(tx: Tx, key: str, message: str) -> None:

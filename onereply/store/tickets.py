@@ -70,4 +70,6 @@ async def list_tickets(
 
 async def set_status(tx: Tx, ticket: int, status: str) -> None:
     resolved_at = now() if status == "resolved" else None
-    await tx.execute(update(tickets).where(tickets.c.id == ticket).values(status=status, resolved_at=resolved_at))
+    await tx.execute(
+        update(tickets).where(tickets.c.id == ticket).values(status=status, resolved_at=resolved_at)
+    )

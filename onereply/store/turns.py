@@ -43,14 +43,25 @@ _DELIVERED = _half("delivered_as", "finish_ms")
 _RECORDED = _half("finish", "agent", "channel", "duration_ms", "record")
 _HERE = (turns.c.conversation == bindparam("key"), ENDED)
 _GET = select(turns).where(*_HERE, turns.c.id == bindparam("turn"))
-_LIST = select(turns).where(*_HERE, turns.c.seq > bindparam("after")).order_by(turns.c.seq).limit(bindparam("limit"))
+_LIST = (
+    select(turns)
+    .where(*_HERE, turns.c.seq > bindparam("after"))
+    .order_by(turns.c.seq)
+    .limit(bindparam("limit"))
+)
 
 
 async def mark_delivered(
     tx: Tx, key: str, turn: str, seq: int, started_at: datetime, finish: str, finish_ms: float
 ) -> None:
     await tx.execute(
-        _DELIVERED, conversation=key, id=turn, seq=seq, started_at=started_at, delivered_as=finish, finish_ms=finish_ms
+        _DELIVERED,
+        conversation=key,
+        id=turn,
+        seq=seq,
+        started_at=started_at,
+        delivered_as=finish,
+        finish_ms=finish_ms,
     )
 
 

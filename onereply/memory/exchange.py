@@ -1,0 +1,20 @@
+"""The unit of history: what was said and done in one turn, or one message of staff or of the runtime."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from onereply.vocabulary import ModelMessage
+
+
+class Exchange(BaseModel):
+    """It is kept or left out whole, so a call never loses its result."""
+
+    id: str
+    """A turn's id, or a message's."""
+    kind: Literal["turn", "staff", "follow_up"] = "turn"
+    at: datetime
+    messages: list[ModelMessage]
+    writes: list[str] = []
+    """The ids of the calls that were writes and completed."""

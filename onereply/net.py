@@ -1,0 +1,157 @@
+"""HTTP clients. Those for a tenant's URLs reach a private address only where the operator allows it."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import httpcore
+import httpx
+
+from onereply.base import now
+from onereply.errors import Forbidden, TooLarge
+
+if TYPE_CHECKING:
+    import httpx2
+
+_CARRY_IPV4 = (ip_network("64:ff9b::/96"), ip_network("::/96"), ip_network("::ffff:0:0/96"))
+
+
+class BlockedHost(Forbidden):
+    code = "blocked_host"
+
+
+def is_public(address: IPv4Address | IPv6Address) -> bool:
+    if isinstance(address, IPv6Address):
+        if any(address in network for network in _CARRY_IPV4):
+            return is_public(IPv4Address(int(address) & 0xFFFFFFFF))
+        if address.sixtofour or address.is_site_local:
+            return False
+    return address.is_global and not address.is_multicast
+
+
+def may_connect(host: str, port: int, address: str, allow_hosts: str) -> bool:
+    """Whether a tenant's URL for `host`, which resolved to `address`, may be reached."""
+    allowed = {entry.strip().lower() for entry in allow_hosts.split(",")}
+    host = host.lower().rstrip(".")
+    spellings = (host, f"[{host}]", f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+    return not allowed.isdisjoint(spellings) or is_public(ip_address(address))
+
+
+class _CheckedBackend:
+    """Resolves a name once and connects to the address that it checked, so DNS cannot change in between."""
+
+    def __init__(self, core: ModuleType, allow_hosts: str) -> None:
+        self._core, self._allow_hosts, self._backend = core, allow_hosts, core.AnyIOBackend()
+
+    async def connect_tcp(self, host: str, port: int, **options: Any) -> Any:
+        try:
+            found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError) as error:
+            raise self._core.ConnectError(f"{host} has no address") from error
+        *others, last = addresses = [str(entry[4][0]) for entry in found]
+        if not all(may_connect(host, port, address, self._allow_hosts) for address in addresses):
+            raise BlockedHost(f"{host}:{port} is a private address that is not in ONEREPLY_ALLOW_HOSTS.")
+        for address in others:
+            with suppress(self._core.ConnectError, self._core.ConnectTimeout):
+                return await self._backend.connect_tcp(address, port, **options)
+        return await self._backend.connect_tcp(last, port, **options)
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+
+class Net:
+    """Tenants share these clients, so they keep no cookies. None follows a redirect unless asked to."""
+
+    def __init__(self, allow_hosts: str) -> None:
+        self._allow_hosts = allow_hosts
+        self._clients: list[Any] = []
+
+    @cached_property
+    def client(self) -> httpx.AsyncClient:
+        """For a URL that a tenant or a customer supplied."""
+        client: httpx.AsyncClient = self._build(httpx, httpcore)
+        return client
+
+    @cached_property
+    def trusted(self) -> httpx.AsyncClient:
+        """For a URL from the operator's settings, or a service's own address."""
+        client: httpx.AsyncClient = self._build(httpx, None)
+        return client
+
+    @cached_property
+    def sdk_client(self) -> "httpx2.AsyncClient":
+        """As `client`, for the SDKs that are built on httpx2."""
+        import httpcore2
+        import httpx2
+
+        client: httpx2.AsyncClient = self._build(httpx2, httpcore2)
+        return client
+
+    @cached_property
+    def sdk_trusted(self) -> "httpx2.AsyncClient":
+        import httpx2
+
+        client: httpx2.AsyncClient = self._build(httpx2, None)
+        return client
+
+    def new_sdk_client(self, **options: Any) -> "httpx2.AsyncClient":
+        """As `sdk_client`, with headers of its own. The caller closes it."""
+        import httpcore2
+        import httpx2
+
+        client: httpx2.AsyncClient = self._make(httpx2, httpcore2, **options)
+        return client
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        return httpx.create_ssl_context()
+
+    def _build(self, http: ModuleType, core: ModuleType | None) -> Any:
+        self._clients.append(client := self._make(http, core))
+        return client
+
+    def _make(self, http: ModuleType, core: ModuleType | None, **options: Any) -> Any:
+        limits = http.Limits(max_connections=None, max_keepalive_connections=64, keepalive_expiry=4)
+        options = {"timeout": 15, "cookies": CookieJar(DefaultCookiePolicy(allowed_domains=[])), **options}
+        if core is None:
+            return http.AsyncClient(verify=self._tls, limits=limits, **options)
+        transport = http.AsyncHTTPTransport(verify=self._tls, limits=limits)
+        transport._pool._network_backend = _CheckedBackend(core, self._allow_hosts)
+        # A proxy from the environment would connect for us, unchecked.
+        return http.AsyncClient(transport=transport, trust_env=False, **options)
+
+    async def close(self) -> None:
+        for client in self._clients:
+            await client.aclose()
+
+
+async def read_at_most(response: httpx.Response, limit: int) -> bytes:
+    """The body of a streamed response, given up as soon as it passes the limit."""
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > limit:
+            raise TooLarge(f"The answer is larger than {limit} bytes.")
+    return bytes(body)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a `Retry-After` header asks for."""
+    value = headers.get("retry-after", "")
+    if value.replace(".", "", 1).isdecimal():
+        return float(value)
+    try:
+        at = parsedate_to_datetime(value)
+    except ValueError:
+        return None
+    return max(0, (at.replace(tzinfo=at.tzinfo or UTC) - now()).total_seconds())

@@ -1,0 +1,1 @@
+"""Loopback copies of outside services. Each refuses what the real one refuses."""
