@@ -1,0 +1,27 @@
+"""Listening sockets, with a refusal that says which option to change."""
+
+import errno
+import socket
+
+from onereply.errors import Conflict
+
+LOOPBACK = "127.0.0.1"
+
+
+def listen(host: str, port: int, option: str) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Conflict(f"port {port} is in use; stop what holds it, or pass another {option}") from None
+        raise Conflict(f"cannot listen on {host}:{port}: {error.strerror}") from None
+    # Accepted connections inherit this. Without it a short answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def free(port: int = 0, option: str = "port") -> int:
+    """The loopback port, once seen to be free. Port 0 asks the system for any."""
+    with listen(LOOPBACK, port, option) as listener:
+        return int(listener.getsockname()[1])
