@@ -1,0 +1,171 @@
+"""The one way to call a model: chooses the key and the client, makes one attempt, and prices it."""
+
+import asyncio
+import pkgutil
+from dataclasses import replace
+
+import httpx2
+from cachetools import LRUCache
+
+from onereply.agent import Agent
+from onereply.base import storable
+from onereply.errors import OneReplyError
+from onereply.messages import ConversationRef
+from onereply.providers import failures, prices
+from onereply.providers.prompt import Prompt
+from onereply.providers.provider import Answer, Endpoint, Provider
+from onereply.providers.spec import Model, ModelChoice, server_default
+from onereply.runtime import Runtime
+from onereply.tenant import Tenant
+from onereply.vocabulary import (
+    CallPart,
+    ModelCall,
+    ModelError,
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    Part,
+)
+
+PROVIDERS = {
+    "anthropic": "onereply.providers.anthropic:Anthropic",
+    "openai": "onereply.providers.openai:OpenAI",
+    "openai-compatible": "onereply.providers.compatible:Compatible",
+    "gemini": "onereply.providers.gemini:Gemini",
+}
+NO_KEY = "no-key"
+"""Sent to a tenant's server that was given no key, since an SDK with none looks in the environment."""
+
+
+class Models:
+    def __init__(self, rt: Runtime) -> None:
+        self._rt = rt
+        self._default = server_default(rt.settings)
+        self._providers: LRUCache[tuple[str, Endpoint], Provider] = LRUCache(256)
+        self._loading = asyncio.Lock()
+
+    def choice(self, tenant: Tenant, agent: Agent) -> ModelChoice:
+        return agent.model or tenant.settings.model or self._default
+
+    def can_see(self, model: Model) -> bool:
+        if model.vision is None:
+            return model.provider not in ("openai-compatible", "offline")
+        return model.vision and model.provider != "offline"
+
+    async def warm(self, provider: str = "anthropic") -> None:
+        """Loads an SDK and the price list ahead of the first call, which otherwise waits for them."""
+        async with self._loading:
+            await asyncio.to_thread(_load, provider)
+
+    async def call(
+        self, tenant: Tenant, model: Model, request: ModelRequest, purpose: str = "turn"
+    ) -> ModelResponse:
+        """One attempt. Raises only ModelError."""
+        if model.provider == "offline":
+            from onereply.providers import offline
+
+            response = await offline.complete(request)
+            return replace(response, call=response.call.model_copy(update={"purpose": purpose}))
+        endpoint = self._endpoint(tenant, model)
+        provider = await self._provider(model.provider, endpoint)
+        reader = f"{model.provider} {model.name} {model.base_url} {endpoint.key}"
+        prompt = Prompt(request, reader, provider.media_types if self.can_see(model) else frozenset())
+        try:
+            response = await _ask(provider, model, prompt, purpose)
+        except failures.Rejected:
+            if purpose != "turn" or not any(message.has_media for message in prompt.messages):
+                raise
+            # A huge or damaged file must not cost the customer the reply. The text beside it stands in.
+            response = await _ask(provider, model, Prompt(request, reader, frozenset()), purpose)
+        response.call.cost = prices.cost_of(response.call, model, tenant.settings.prices)
+        return response
+
+    async def background(
+        self,
+        tenant: Tenant,
+        agent: Agent,
+        ref: ConversationRef,
+        purpose: str,
+        key: str,
+        request: ModelRequest,
+    ) -> ModelResponse:
+        """A call outside a turn, by the first model that answers, billed to the conversation under `key`."""
+        from onereply.billing import usage
+
+        errors = []
+        for model in self.choice(tenant, agent).chain:
+            try:
+                response = await self.call(tenant, model, request, purpose)
+            except ModelError as error:
+                errors.append(error)
+                continue
+            async with self._rt.db.write(tenant.name) as tx:
+                await usage.record(tx, tenant, ref, key, [response.call])
+            return response
+        raise next((error for error in errors if error.kind == "passing"), errors[0])
+
+    def _endpoint(self, tenant: Tenant, model: Model) -> Endpoint:
+        if model.api_key:
+            try:
+                key = tenant.secret(model.api_key)
+            except OneReplyError as error:
+                raise ModelError(error.message, "final") from None
+        elif model.base_url:
+            key = NO_KEY
+        elif servers := getattr(self._rt.settings, f"{model.provider}_api_key"):
+            key = servers.get_secret_value()
+        else:
+            variable = f"{model.provider.upper()}_API_KEY"
+            raise ModelError(f"The model has no `api_key`, and the server has no {variable}.", "final")
+        key = key.strip()
+        if not (key and key.isascii() and key.isprintable()):
+            raise ModelError("The model's API key is blank or holds a character that no key has.", "final")
+        http = self._rt.net.sdk_client if model.base_url else self._rt.net.sdk_trusted
+        return Endpoint(key, model.base_url, not (model.api_key or model.base_url), http)
+
+    async def _provider(self, name: str, endpoint: Endpoint) -> Provider:
+        if (name, endpoint) not in self._providers:
+            # Importing an SDK takes long enough to make other activities miss their heartbeats.
+            async with self._loading:
+                if (name, endpoint) not in self._providers:
+                    try:
+                        self._providers[name, endpoint] = await asyncio.to_thread(
+                            lambda: _load(name)(endpoint)
+                        )
+                    except httpx2.InvalidURL:
+                        raise ModelError("The model's `base_url` is not a valid address.", "final") from None
+        return self._providers[name, endpoint]
+
+
+def _load(name: str) -> type[Provider]:
+    prices.load()
+    provider: type[Provider] = pkgutil.resolve_name(PROVIDERS[name])
+    return provider
+
+
+async def _ask(provider: Provider, model: Model, prompt: Prompt, purpose: str) -> ModelResponse:
+    try:
+        # The SDKs' own timeouts are per read, so a trickle of bytes would outlast them.
+        async with asyncio.timeout(model.timeout):
+            return _response(await provider.complete(model, prompt), model, prompt, purpose)
+    except TimeoutError:
+        raise ModelError(f"The model gave no answer in {model.timeout:g} seconds.", "passing") from None
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        raise failures.unreadable() from None
+
+
+def _response(answer: Answer, model: Model, prompt: Prompt, purpose: str) -> ModelResponse:
+    # A call in an answer that was stopped may be only the start of what the model meant.
+    parts: list[Part] = [
+        part
+        for part in answer.parts
+        if (answer.stop == "end" if isinstance(part, CallPart) else part.text.strip())
+    ]
+    calls = [part for part in parts if isinstance(part, CallPart)]
+    if answer.native and parts and answer.stop == "end" and not any(call.malformed for call in calls):
+        parts.insert(0, prompt.bind(parts, storable(answer.native)))
+    tokens = {name: max(count or 0, 0) for name, count in answer.tokens.items()}
+    call = ModelCall.model_validate(
+        {"purpose": purpose, "provider": model.provider, "model": model.name, **tokens}
+    )
+    return ModelResponse(ModelMessage(role="assistant", parts=parts), "calls" if calls else answer.stop, call)
