@@ -1,0 +1,122 @@
+"""What a kind of channel provides. Its class is both its settings and its behaviour."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from pydantic import BaseModel, JsonValue
+
+from onereply.base import Name, SecretRef, Strict, Url
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Holder, Hook
+from onereply.channels.line import Line, Malformed
+from onereply.channels.loose import Loose
+from onereply.channels.markup import PLAIN, Dialect
+from onereply.errors import Undeliverable
+from onereply.messages import Attachment, Button
+from onereply.settings import Settings
+from onereply.store.db import AnyRow
+
+
+class Check(BaseModel):
+    name: str
+    ok: bool
+    detail: str
+
+
+class Registration(BaseModel):
+    registered: bool
+    detail: str
+
+
+class ChannelConfig(Strict):
+    kind: str
+    agent: Name
+    base_url: Url | None = None
+
+    @property
+    def claim(self) -> str | None:
+        """What only one channel on the server may own, and only the admin key may assign."""
+        return None
+
+    @property
+    def secrets(self) -> list[SecretRef]:
+        return [value for _, value in self if isinstance(value, SecretRef)]
+
+    def links(self, settings: Settings, tenant: str, name: str) -> dict[str, str | None]:
+        return {"webhook_url": settings.link(f"/webhooks/channels/{tenant}/{name}")}
+
+
+class Service(ChannelConfig):
+    """A channel on an outside service. It must verify, read and post text; the rest is optional."""
+
+    default_base: ClassVar[str] = ""
+    dialect: ClassVar[Dialect] = PLAIN
+    retry_status: ClassVar[int] = 503
+    """The answer that makes the service send a webhook again."""
+
+    @property
+    def base(self) -> str:
+        return (self.base_url or self.default_base).rstrip("/")
+
+    @property
+    @abstractmethod
+    def limit(self) -> int:
+        """The longest message, as the dialect measures it."""
+
+    @abstractmethod
+    def verify(self, line: Line, hook: Hook) -> bool: ...
+
+    @abstractmethod
+    def events(self, line: Line, body: Loose) -> Iterable[Event]:
+        """What a verified body says. Whatever is not for us gives nothing."""
+
+    @abstractmethod
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        """Send one piece and return the service's id for it. Raises TryLater or Undeliverable."""
+
+    def body(self, hook: Hook) -> Loose:
+        return hook.body
+
+    def answer(self, body: Loose) -> JsonValue:
+        """The JSON that acknowledges a webhook."""
+        return {"ok": True}
+
+    async def acknowledge(self, line: Line, body: Loose) -> None:
+        """Any call that the service expects once we have taken a webhook."""
+
+    def button_limit(self, buttons: Sequence[Button]) -> int | None:
+        """The longest text that can carry these buttons, or None if they must be words."""
+        return None
+
+    async def send(self, delivery: Delivery) -> None:
+        button_limit = self.button_limit(delivery.outgoing.buttons)
+        for piece in delivery.pieces(self.dialect, self.limit, button_limit):
+            await delivery.once(piece.tag, partial(self._post_or_plain, delivery, piece))
+
+    async def _post_or_plain(self, delivery: Delivery, piece: Piece) -> str:
+        try:
+            return await self.post(delivery, piece)
+        except Malformed:
+            if not piece.plain or (piece.plain == piece.text and not piece.buttons):
+                raise
+            await delivery.still_ours()
+            return await self.post(delivery, Piece(piece.plain, piece.tag))
+
+    async def show_typing(self, line: Line, row: AnyRow, message_id: str) -> None:
+        """Tell the customer that an answer is coming."""
+
+    async def fetch(self, line: Line, attachment: Attachment, limit: int) -> bytes:
+        raise Undeliverable(f"A {self.kind} channel has no files of its own.")
+
+    async def hand_over(self, line: Line, row: AnyRow, to: Holder) -> bool:
+        """Move the conversation in the service's own inbox. False if it has none."""
+        return False
+
+    async def register(self, line: Line, url: str) -> Registration:
+        return Registration(registered=False, detail=f"Enter {url} as the webhook's address.")
+
+    async def check(self, line: Line, url: str) -> list[Check]:
+        """Try the credentials, and whatever else the service lets us look at, without sending anything."""
+        return []

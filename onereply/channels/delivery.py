@@ -1,0 +1,78 @@
+"""One message on its way out, piece by piece."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from onereply.base import now
+from onereply.channels.line import Line
+from onereply.channels.markup import Dialect, Run, parse, plain, split
+from onereply.messages import Button, Outgoing
+from onereply.store import conversations, sends
+from onereply.store.db import AnyRow
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    tag: str
+    """Names this piece of this message in this conversation, the same on every retry."""
+    buttons: Sequence[Button] = ()
+    plain: str | None = None
+    """The same with no markup and with the buttons as words. None if it already is that."""
+
+
+def read_tag(tag: str) -> tuple[str, str, str] | None:
+    """The conversation's key, the part and the message's id, if the tag is one of ours."""
+    match tag.split(":", 3):
+        case ["onereply", key, part, message]:
+            return key, part, message
+    return None
+
+
+@dataclass
+class Delivery:
+    line: Line
+    row: AnyRow
+    outgoing: Outgoing
+    still_ours: Callable[[], Awaitable[object]]
+    sent: set[str]
+    """The tags of the pieces that the service already has."""
+    since: datetime = field(default_factory=now)
+
+    @property
+    def route(self) -> dict[str, Any]:
+        return self.row.route or {}
+
+    def tag(self, part: int | str) -> str:
+        return f"onereply:{self.row.key}:{part}:{self.outgoing.id}"
+
+    def pieces(self, dialect: Dialect, limit: int, button_limit: int | None) -> list[Piece]:
+        """The last piece has the buttons and at most `button_limit` characters. With None, they are words."""
+        buttons = self.outgoing.buttons
+        choices = f"\n\n({' / '.join(button.title for button in buttons)})" if buttons else ""
+        runs = parse(self.outgoing.text, dialect)
+        if button_limit is None:
+            runs, buttons, choices = [*runs, Run(choices)], [], ""
+        parts = list(split(runs, dialect, limit))
+        if buttons and button_limit and parts:
+            parts[-1:] = split(parts[-1], dialect, button_limit)
+        pieces = []
+        for index, part in enumerate(parts):
+            last = index == len(parts) - 1
+            links = dict.fromkeys(style for run in part for style in run.styles if "://" in style)
+            words = plain(part) + "".join(f"\n{link}" for link in links) + (choices if last else "")
+            pieces.append(Piece(dialect.render(part), self.tag(index), buttons if last else (), words))
+        return pieces
+
+    async def once(self, tag: str, post: Callable[[], Awaitable[str]]) -> None:
+        """Post a piece, unless an earlier attempt did, and record the service's id for it at once."""
+        if tag in self.sent:
+            return
+        await self.still_ours()
+        remote = await post()
+        async with self.line.rt.db.write(self.row.tenant) as tx:
+            await conversations.touch(tx, conversations.ref_of(self.row), self.since, numbers=0)
+            await sends.record(tx, self.row.key, self.outgoing.id, tag, remote)
+        self.sent.add(tag)

@@ -1,0 +1,124 @@
+"""What a service's webhook can tell us, in one vocabulary."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal
+
+from onereply.channels.loose import Loose
+from onereply.messages import MAX_ATTACHMENTS, Attachment, Message
+
+Holder = Literal["staff", "agent"]
+
+
+@dataclass(frozen=True)
+class Hook:
+    """A webhook request. Header names are in lower case."""
+
+    headers: Mapping[str, str]
+    raw: bytes
+    query: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def body(self) -> Loose:
+        return Loose.parse(self.raw)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    conversation: str
+    phone: str = ""
+    """A second name for the conversation, on a service that may give either one alone."""
+    at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said(Event):
+    """A customer's message."""
+
+    id: str
+    text: str = ""
+    customer: str = ""
+    attachments: Sequence[Attachment] = ()
+    button: str = ""
+    route: dict[str, Any] = field(default_factory=dict)
+    holder: Holder | None = None
+    """Who has the conversation, where the service says so."""
+    only_known: bool = False
+    """It is meant for us only if we are already in this conversation."""
+
+    def messages(self) -> list[Message]:
+        """One message, or more where it has more attachments than one holds."""
+        return [
+            Message(
+                id=f"{self.id}+{start}" if start else self.id,
+                text="" if start else self.text,
+                customer=self.customer or None,
+                sent_at=self.at,
+                attachments=list(self.attachments[start : start + MAX_ATTACHMENTS]),
+                button=None if start else self.button or None,
+            )
+            for start in range(0, len(self.attachments) or 1, MAX_ATTACHMENTS)
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StaffSaid(Event):
+    """Staff wrote to the customer from the service's own app."""
+
+    id: str
+    text: str
+    may_be_ours: bool = False
+    """The service reports our own messages in the same way."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handed(Event):
+    """The service gave the conversation to its staff, or back to the bot."""
+
+    to: Holder
+
+
+@dataclass(frozen=True, kw_only=True)
+class Renamed(Event):
+    """The customer goes on under a new id or number."""
+
+    new_id: str = ""
+    new_phone: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Event):
+    """What became of a message that the service had accepted."""
+
+    remote: str
+    tag: str
+    """`Piece.tag`, if the service echoed it."""
+    failure: str | None = None
+
+
+def file(media_type: str, name: str = "", *, handle: str = "", url: str = "") -> Attachment:
+    """Where the reference is unusable the attachment stays, so that the customer is asked for text."""
+    return Attachment(
+        media_type=media_type.partition(";")[0].strip()[:256] or "application/octet-stream",
+        name=name[:512] or None,
+        handle=handle if 0 < len(handle) <= 256 else None,
+        url=url if 0 < len(url) <= 4096 else None,
+    )
+
+
+def place(location: Loose, *names: str) -> Attachment:
+    lat, lng = location["latitude"].number, location["longitude"].number
+    if lat is None or lng is None or abs(lat) > 90 or abs(lng) > 180:
+        lat = lng = None
+    return Attachment(media_type="application/geo+json", name=joined(names)[:512] or None, lat=lat, lng=lng)
+
+
+def joined(parts: Iterable[str], separator: str = ", ") -> str:
+    return separator.join(part for part in parts if part)
+
+
+def unreadable(kind: str) -> str:
+    """In place of content that a service does not pass on, so that the agent can ask for text."""
+    return f"[A message that cannot be shown here: {kind[:40] or 'unknown'}]"

@@ -1,0 +1,78 @@
+"""What a turn asks of an outside channel."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from onereply.channels.adapter import Service
+from onereply.channels.delivery import Delivery
+from onereply.channels.line import FAILURES, Line
+from onereply.errors import Erased, OneReplyError, Undeliverable
+from onereply.messages import Attachment, ConversationRef, Outgoing
+from onereply.runtime import Runtime
+from onereply.store import conversations, holders, sends
+from onereply.store.db import AnyRow
+from onereply.tenant import Tenant
+
+log = logging.getLogger(__name__)
+
+_TYPING_SECONDS = 2
+
+
+def _service(tenant: Tenant, name: str) -> Service:
+    if not isinstance(channel := tenant.channels.get(name), Service):
+        raise Undeliverable(f"The tenant has no outside channel named {name}.")
+    return channel
+
+
+async def send(
+    rt: Runtime, tenant: Tenant, row: AnyRow, outgoing: Outgoing, still_ours: Callable[[], Awaitable[object]]
+) -> None:
+    """Send the pieces that no earlier attempt sent. Raises TryLater, Undeliverable or Superseded."""
+    service = _service(tenant, row.channel)
+    async with rt.db.read(tenant.name) as tx:
+        sent = await sends.tags_sent(tx, row.key, outgoing.id)
+    try:
+        await service.send(Delivery(Line(rt, tenant, row.channel), row, outgoing, still_ours, sent))
+    except Erased:
+        raise
+    except OneReplyError as error:  # A missing secret or a blocked host: no retry will cure it.
+        raise Undeliverable(error.message) from None
+
+
+async def show_typing(rt: Runtime, tenant: Tenant, row: AnyRow, message_id: str) -> None:
+    """Mark the message read and show that we are typing. No reply depends on it, so it never fails."""
+    try:
+        async with asyncio.timeout(_TYPING_SECONDS):
+            await _service(tenant, row.channel).show_typing(Line(rt, tenant, row.channel), row, message_id)
+    except (*FAILURES, TimeoutError) as error:
+        log.debug("No typing mark on %s/%s: %s", tenant.name, row.channel, error)
+
+
+async def fetch_media(
+    rt: Runtime, tenant: Tenant, ref: ConversationRef, attachment: Attachment, limit: int
+) -> bytes:
+    """The bytes of an attachment that has a `handle`. Raises TryLater, Undeliverable or a OneReplyError."""
+    return await _service(tenant, ref.channel).fetch(Line(rt, tenant, ref.channel), attachment, limit)
+
+
+async def handover(rt: Runtime, tenant: Tenant, errand: AnyRow) -> None:
+    """Tell a service with an inbox of its own that its staff, or the bot, now have the conversation."""
+    to = errand.payload["to"]
+    async with rt.db.read(tenant.name) as tx:
+        row = await conversations.get_conversation(tx, errand.conversation)
+        known = await holders.get_holder(tx, errand.conversation)
+    if row is None or not isinstance(service := tenant.channels.get(row.channel), Service):
+        return
+    # The service may have made this change itself, or a later one may have overtaken it.
+    if (known.holder if known else "agent") == to or (known and known.at > errand.created_at):
+        return
+    if to == "agent" and conversations.held_by_staff(row):
+        return
+    try:
+        if await service.hand_over(Line(rt, tenant, row.channel), row, to):
+            async with rt.db.write(tenant.name) as tx:
+                await conversations.touch(tx, conversations.ref_of(row), errand.created_at, numbers=0)
+                await holders.set_holder(tx, row.key, to, errand.created_at)
+    except (Undeliverable, OneReplyError) as error:
+        log.warning("No hand-over on %s/%s: %s", tenant.name, row.channel, error)

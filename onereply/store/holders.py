@@ -1,0 +1,28 @@
+"""Who has a conversation in an outside service's own inbox, as far as we know."""
+
+from datetime import datetime
+
+from sqlalchemy import Column, String, bindparam, select
+
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Timestamp, tenant_table
+from onereply.store.scope import Upsert
+
+holders = tenant_table(
+    "holders",
+    Column("conversation", String, primary_key=True),
+    # `staff` or `agent`. With no row, it is the agent.
+    Column("holder", String, nullable=False),
+    Column("at", Timestamp, nullable=False),
+)
+
+_SET = Upsert(holders, ["holder", "at"])
+_GET = select(holders).where(holders.c.conversation == bindparam("key"))
+
+
+async def set_holder(tx: Tx, key: str, holder: str, at: datetime) -> None:
+    await tx.execute(_SET, conversation=key, holder=holder, at=at)
+
+
+async def get_holder(tx: Tx, key: str) -> AnyRow | None:
+    return await tx.first(_GET, key=key)

@@ -1,0 +1,36 @@
+"""The pieces of our messages that an outside service has taken."""
+
+from sqlalchemy import Column, String, bindparam, select
+
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import tenant_table
+from onereply.store.scope import Upsert
+
+sends = tenant_table(
+    "sends",
+    Column("conversation", String, primary_key=True),
+    Column("message", String, primary_key=True),
+    Column("tag", String, primary_key=True),
+    # The service's id for the piece, which its receipts name.
+    Column("remote", String, nullable=False),
+)
+
+_RECORD = Upsert(sends)
+_TAGS = select(sends.c.tag).where(
+    sends.c.conversation == bindparam("key"), sends.c.message == bindparam("message")
+)
+_BY_REMOTE = select(sends).where(
+    sends.c.conversation == bindparam("key"), sends.c.remote == bindparam("remote")
+)
+
+
+async def record(tx: Tx, key: str, message: str, tag: str, remote: str) -> None:
+    await tx.execute(_RECORD, conversation=key, message=message, tag=tag, remote=remote[:256])
+
+
+async def tags_sent(tx: Tx, key: str, message: str) -> set[str]:
+    return {row.tag for row in await tx.all(_TAGS, key=key, message=message)}
+
+
+async def by_remote(tx: Tx, key: str, remote: str) -> AnyRow | None:
+    return await tx.first(_BY_REMOTE, key=key, remote=remote)
