@@ -1,0 +1,5 @@
+"""The `onereply` command."""
+
+from starter.cli.app import main
+
+__all__ = ["main"]

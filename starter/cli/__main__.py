@@ -1,0 +1,5 @@
+"""`python -m starter.cli`, the same as `onereply`."""
+
+from starter.cli import main
+
+main()

@@ -1,0 +1,57 @@
+"""Gathers the commands, and turns every expected failure into one line."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from starter.cli import commands
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"onereply {version('onereply')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Run agents that talk to customers. Start with `onereply up`, then `onereply chat`."""
+
+
+def main() -> None:
+    # Typer's own tracebacks can show local variables, and those hold keys.
+    app = typer.Typer(callback=_root, no_args_is_help=True, pretty_exceptions_enable=False)
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    try:
+        app(prog_name="onereply")
+    except Exception as error:
+        if (line := explain(error)) is None:
+            raise
+        print(f"error: {line}", file=sys.stderr)
+        sys.exit(1)
+
+
+def explain(error: BaseException) -> str | None:
+    """The line for a failure that the user can mend. Anything else is our bug, and keeps its traceback."""
+    from sqlalchemy.exc import DBAPIError
+
+    from onereply.errors import OneReplyError
+
+    if isinstance(error, BaseExceptionGroup):
+        return explain(error.exceptions[0])
+    if isinstance(error, OneReplyError):
+        return " ".join(error.message.split())
+    if isinstance(error, DBAPIError):
+        return f"the database failed: {' '.join(str(error.orig).split())}"
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    return None
