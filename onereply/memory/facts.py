@@ -1,0 +1,155 @@
+"""What is known of a customer beyond any one conversation."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from onereply.base import digest, now, storable
+from onereply.errors import NotFound
+from onereply.guard.text import plain
+from onereply.memory.budget import clipped
+from onereply.messages import ConversationRef
+from onereply.runtime import Runtime
+from onereply.search.embeddings import Embeddings, packed, unpacked
+from onereply.search.keywords import KeywordIndex, Scores, terms
+from onereply.search.ranking import best, hybrid
+from onereply.store import exchanges, facts
+from onereply.store.db import AnyRow, Tx
+
+MAX_FACT = 300
+MAX_KEPT = 200
+_NEWEST, _RELEVANT = 4, 12
+
+Kind = Literal["preference", "purchase", "note"]
+Source = Literal["conversation", "skill", "staff"]
+
+
+class MemoryFact(BaseModel):
+    id: str
+    kind: Kind
+    text: str
+    at: datetime
+    source: Source = "conversation"
+    turn: str | None = None
+    """The turn in which it was learned."""
+
+    @classmethod
+    def of(cls, row: AnyRow) -> Self:
+        return cls(id=str(row.id), kind=row.kind, text=row.text, at=row.at, source=row.source, turn=row.turn)
+
+
+async def recall_facts(rt: Runtime, ref: ConversationRef, customer: str, query: str) -> list[MemoryFact]:
+    """The customer's facts, oldest first: all of a few, else the newest and those that fit the query best."""
+    if ref.debug:
+        return []
+    async with rt.db.read(ref.tenant) as tx:
+        rows = await facts.of_customer(tx, ref.customer_key(customer))
+    return [MemoryFact.of(row) for row in await choose(rt, rows, query, _RELEVANT)]
+
+
+async def choose(rt: Runtime, rows: Sequence[AnyRow], query: str, relevant: int) -> Sequence[AnyRow]:
+    if len(rows) <= _NEWEST + relevant:
+        return rows
+    older = rows[:-_NEWEST]
+    keywords = KeywordIndex(terms(row.text) for row in older).scores(terms(query))
+    scores = hybrid(keywords, await _similarities(rt, older, query))
+    # Bookings pile up, and must not crowd out an allergy that the message gives no hint of.
+    scores += np.array([row.kind != "purchase" for row in older], np.float32)
+    return [*(older[position] for position in sorted(best(scores, relevant))), *rows[-_NEWEST:]]
+
+
+async def _similarities(rt: Runtime, rows: Sequence[AnyRow], query: str) -> Scores | None:
+    embeddings = rt.shared(Embeddings)
+    if (asked := await embeddings.embed([query])) is None or (model := embeddings.name) is None:
+        return None
+    vectors = {(row.id, row.digest): row.vector for row in rows}
+    if stale := [row for row in rows if row.model != model]:
+        if (fresh := await embeddings.embed([row.text for row in stale])) is None:
+            return None
+        made = {(row.id, row.digest): packed(vector) for row, vector in zip(stale, fresh, strict=True)}
+        async with rt.db.write(rows[0].tenant) as tx:
+            await facts.set_vectors(tx, model, made)
+        vectors |= made
+    similarities: Scores = unpacked(b"".join(vectors.values())).reshape(len(rows), -1) @ asked[0]
+    return similarities
+
+
+def _wording(text: str) -> str:
+    """One line, so that a fact cannot pass for another part of the prompt."""
+    line = " ".join(storable(text).split())
+    return line if len(line) <= MAX_FACT else clipped(line, len(line[: MAX_FACT - 1].encode()))
+
+
+def identity(text: str) -> str:
+    """The same for the same words, whatever their case and accents."""
+    return digest(plain(_wording(text)).rstrip(".!"))
+
+
+async def remember(
+    tx: Tx,
+    key: str,
+    kind: Kind,
+    text: str,
+    source: Source,
+    *,
+    conversation: str | None = None,
+    turn: str | None = None,
+    at: datetime | None = None,
+) -> MemoryFact:
+    """Keep a fact once. Past the limit the oldest go: purchases first, and what staff wrote last."""
+    # The same purchase in another turn is another purchase.
+    unique = digest(conversation, turn, text) if source == "skill" else identity(text)
+    row = await facts.add(
+        tx,
+        customer_key=key,
+        digest=unique,
+        kind=kind,
+        text=_wording(text),
+        source=source,
+        conversation=conversation,
+        turn=turn,
+        at=at or now(),
+    )
+    others = [old for old in await facts.of_customer(tx, key) if old.customer_key == key and old.id != row.id]
+    if (excess := len(others) + 1 - MAX_KEPT) > 0:
+        others.sort(key=lambda old: (old.source == "staff", old.kind != "purchase"))
+        await facts.remove(tx, [old.id for old in others[:excess]])
+    return MemoryFact.of(row)
+
+
+async def note_write(tx: Tx, ref: ConversationRef, customer: str, turn: str, text: str) -> None:
+    """Remember a completed write, in the transaction that records its turn."""
+    if not ref.debug and text.strip():
+        await remember(
+            tx, ref.customer_key(customer), "purchase", text, "skill", conversation=ref.key, turn=turn
+        )
+
+
+async def find(tx: Tx, key: str, fact: str) -> AnyRow:
+    for row in await facts.of_customer(tx, key):
+        if str(row.id) == fact:
+            return row
+    raise NotFound("This customer has no such fact.")
+
+
+async def forget(tx: Tx, row: AnyRow) -> None:
+    await facts.remove(tx, [row.id])
+    await _withdraw_source(tx, row)
+
+
+async def correct(tx: Tx, row: AnyRow, kind: Kind, text: str) -> MemoryFact:
+    at, text, unique = now(), _wording(text), identity(text)
+    known = await facts.of_customer(tx, row.customer_key)
+    await facts.remove(tx, [twin.id for twin in known if twin.digest == unique and twin.id != row.id])
+    await facts.change(tx, row.id, kind=kind, text=text, digest=unique, source="staff", at=at, model=None)
+    await _withdraw_source(tx, row)
+    return MemoryFact(id=str(row.id), kind=kind, text=text, at=at, source="staff", turn=row.turn)
+
+
+async def _withdraw_source(tx: Tx, row: AnyRow) -> None:
+    # Otherwise the next conversation would recall the old fact from the turn in which it was said.
+    if row.turn:
+        await exchanges.keep_local(tx, row.conversation, row.turn)

@@ -1,0 +1,160 @@
+"""What a turn is told of the past: the last exchanges and the most relevant older ones."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+
+from cachetools import TTLCache
+
+from onereply import agent
+from onereply.base import storable
+from onereply.memory.archive import Archive
+from onereply.memory.budget import fit
+from onereply.memory.exchange import Exchange
+from onereply.memory.relevance import details, passages
+from onereply.messages import ConversationRef
+from onereply.runtime import Runtime
+from onereply.search.embeddings import Embeddings
+from onereply.store import exchanges
+from onereply.store.db import AnyRow, Tx
+from onereply.vocabulary import MediaPart, ReasoningPart
+
+log = logging.getLogger(__name__)
+
+_CACHE_BYTES, _CACHE_SECONDS = 192 << 20, 3600
+# A turn waits this long for the vectors of a few exchanges. It never waits for a long backlog.
+_SHORT_BACKLOG, _PATIENCE = 32, 1.0
+
+_Reach = tuple[str, str, str]
+"""A tenant, a conversation's key, and the key of the customer whose other conversations count."""
+
+
+@dataclass(frozen=True)
+class Past:
+    exchanges: list[Exchange] = field(default_factory=list)
+    """The relevant ones, then the recent ones, each oldest first."""
+    recent: list[str] = field(default_factory=list)
+    relevant: list[str] = field(default_factory=list)
+    elsewhere: list[str] = field(default_factory=list)
+    """Those of the relevant ones that are from the customer's other conversations."""
+
+
+class History:
+    def __init__(self, rt: Runtime) -> None:
+        self._rt, self._embeddings = rt, rt.shared(Embeddings)
+        self._archives: TTLCache[_Reach, Archive] = TTLCache(
+            _CACHE_BYTES, _CACHE_SECONDS, getsizeof=lambda archive: min(archive.nbytes, _CACHE_BYTES)
+        )
+        self._indexing: dict[_Reach, asyncio.Task[None]] = {}
+        self._closed = False
+
+    async def add(self, tx: Tx, ref: ConversationRef, customer: str, exchange: Exchange) -> None:
+        """Safe to repeat; a changed exchange replaces the one with its id. The caller has called `touch`."""
+        exchange = _lasting(exchange)
+        await exchanges.put(
+            tx,
+            conversation=ref.key,
+            customer_key=ref.customer_key(customer),
+            exchange=exchange.id,
+            at=exchange.at,
+            shared=not ref.debug,
+            unread=not ref.debug and exchange.kind == "turn",
+            body=storable(exchange.model_dump(mode="json")),
+            passages=passages(exchange),
+            details=storable(details(exchange)),
+        )
+
+    async def recall(
+        self, ref: ConversationRef, customer: str, query: str, limits: agent.History, *, memory: bool = True
+    ) -> Past:
+        """Without `memory`, the customer's other conversations are left alone."""
+        reach = (ref.tenant, ref.key, ref.customer_key(customer) if memory and not ref.debug else "")
+        wanted = limits.relevant_turns
+        # One more than fits tells whether there is anything to choose between.
+        beyond = wanted + 1 if wanted else 0
+        async with self._rt.db.read(ref.tenant) as tx:
+            rows = await exchanges.latest(tx, *reach[1:], limits.recent_turns + beyond, beyond)
+        recent = [row for row in reversed(rows) if row.conversation == ref.key][: limits.recent_turns]
+        shown = [row.id for row in recent]
+        older = [row for row in reversed(rows) if row.id not in shown]
+        if len(older) > wanted:
+            older = await self._search(reach, query, wanted, shown, rows)
+        elif wanted and len(older) == wanted and len(recent) == limits.recent_turns and self._embeddings.name:
+            self._index(reach)  # The next turn will have to choose.
+        return _within_budget(ref, recent, older, limits.max_tokens)
+
+    async def _search(
+        self, reach: _Reach, query: str, count: int, shown: list[int], at_hand: Sequence[AnyRow]
+    ) -> list[AnyRow]:
+        # A cancelled turn must not release an archive while a thread is still adding to it.
+        archive, asked = await asyncio.shield(
+            asyncio.gather(self._refreshed(reach), self._embeddings.embed([query]))
+        )
+        if waiting := archive.unembedded.keys() - shown:
+            indexing = self._index(reach)
+            if len(waiting) <= _SHORT_BACKLOG:
+                await asyncio.wait([indexing], timeout=_PATIENCE)
+        elif shown and shown[-1] in archive.unembedded:
+            self._index(reach)  # It is about to leave the window, and those after it go along in one batch.
+        ids = await archive.search(query, None if asked is None else asked[0], count, shown)
+        rows = {row.id: row for row in at_hand}
+        if missing := [row for row in ids if row not in rows]:
+            async with self._rt.db.read(reach[0]) as tx:
+                rows |= {row.id: row for row in await exchanges.bodies(tx, missing)}
+        return [rows[row] for row in ids if row in rows]
+
+    async def _refreshed(self, reach: _Reach) -> Archive:
+        if (archive := self._archives.get(reach)) is None:
+            archive = self._archives[reach] = Archive(self._rt, *reach)
+        await archive.refresh()
+        self._archives[reach] = archive  # Weighs it again.
+        return archive
+
+    def _index(self, reach: _Reach) -> asyncio.Task[None]:
+        if reach not in self._indexing:
+            self._indexing[reach] = asyncio.create_task(self._embed_all(reach))
+        return self._indexing[reach]
+
+    async def _embed_all(self, reach: _Reach) -> None:
+        try:
+            archive = await self._refreshed(reach)
+            while not self._closed and await archive.embed_more():
+                self._archives[reach] = archive
+        except Exception as error:
+            log.warning("Indexing history failed (%s); the next turn tries again.", type(error).__name__)
+        finally:
+            del self._indexing[reach]
+
+    async def settled(self) -> None:
+        """Wait for the indexing that is under way."""
+        await asyncio.gather(*self._indexing.values())
+
+    async def close(self) -> None:
+        self._closed = True
+        await self.settled()
+
+
+def _lasting(exchange: Exchange) -> Exchange:
+    """Without media and reasoning, which only their own turn can use."""
+    messages = [
+        message.model_copy(update={"parts": parts})
+        for message in exchange.messages
+        if (parts := [part for part in message.parts if not isinstance(part, MediaPart | ReasoningPart)])
+    ]
+    return exchange.model_copy(update={"messages": messages})
+
+
+def _within_budget(ref: ConversationRef, recent: list[AnyRow], older: list[AnyRow], budget: int) -> Past:
+    """Both lists come most important first. After the last two exchanges they take turns."""
+    rows = [*recent[:2], *(row for row in chain(*zip_longest(older, recent[2:])) if row is not None)]
+    fitted = fit([Exchange.model_validate(row.body) for row in rows], budget)
+    kept = {row.id: exchange for row, exchange in zip(rows, fitted, strict=True) if exchange}
+    earlier, last = (sorted(row.id for row in group if row.id in kept) for group in (older, recent))
+    return Past(
+        exchanges=[kept[row] for row in (*earlier, *last)],
+        recent=[kept[row].id for row in last],
+        relevant=[kept[row].id for row in earlier],
+        elsewhere=[kept[row.id].id for row in older if row.id in kept and row.conversation != ref.key],
+    )

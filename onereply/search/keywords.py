@@ -1,0 +1,93 @@
+"""Search by words, in languages with and without spaces between them."""
+
+import math
+import re
+import threading
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from Stemmer import Stemmer  # type: ignore[import-not-found]
+
+from onereply.guard.text import plain
+
+Scores = NDArray[np.float32]
+
+# Thai, Lao, Myanmar, Khmer, Japanese and Chinese.
+_UNSPACED = "\u0e01-\u0edf\u1000-\u109f\u1780-\u17d3\u3040-\u30ff\u3400-\u9fff"
+# `\w` leaves out the vowel signs of Indic scripts.
+_RUN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+_ENGLISH = Stemmer("english", 0)
+_STEMMING = threading.Lock()
+_PREFIX = 5
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.5
+
+
+@lru_cache(50_000)
+def _forms(word: str) -> tuple[str, ...]:
+    if not word.isalpha():
+        return (word,)
+    with _STEMMING:
+        stem: str = _ENGLISH.stemWord(word)
+    # The first letters join the forms of a word in any language that inflects by endings, with no need to
+    # know the language: alergia, alérgica, alérgicos. The stem makes a closer match count twice.
+    return stem, stem[:_PREFIX] + "*"
+
+
+def terms(text: str) -> list[str]:
+    """What a text is found by, whatever its letter case and accents."""
+    found: list[str] = []
+    for unspaced, word in _RUN.findall(plain(text)):
+        if word:
+            found += _forms(word[:64])
+        else:
+            # Overlapping runs of letters need no dictionary, so they find names and loan words too.
+            for size in (2, 3):
+                found += [unspaced[at : at + size] for at in range(max(1, len(unspaced) - size + 1))]
+    return found
+
+
+class KeywordIndex:
+    """BM25 over documents that are numbered as they are added. One thread may use it at a time."""
+
+    def __init__(self, documents: Iterable[Iterable[str]] = ()) -> None:
+        # For each term: a document's number, then the term's count in it, and so on.
+        self._postings: dict[str, array[int]] = {}
+        self._lengths = array("i")
+        self._entries = 0
+        for document in documents:
+            self.add(document)
+
+    def __len__(self) -> int:
+        return len(self._lengths)
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, for bounding caches."""
+        return 200 * len(self._postings) + 9 * self._entries
+
+    def add(self, document: Iterable[str]) -> None:
+        counts, number = Counter(document), len(self)
+        for term, count in counts.items():
+            if (posting := self._postings.get(term)) is None:
+                posting = self._postings[term] = array("i")
+            posting.extend((number, count))
+        self._entries += len(counts)
+        self._lengths.append(counts.total())
+
+    def scores(self, query: Iterable[str]) -> Scores:
+        """One for each document: 0 where it shares no term with the query."""
+        scores = np.zeros(len(self), np.float32)
+        if not self._entries:
+            return scores
+        lengths = np.array(self._lengths, np.float32)
+        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / lengths.mean())
+        for term in dict.fromkeys(query):
+            if posting := self._postings.get(term):
+                numbers, counts = np.array(posting).reshape(-1, 2).T
+                rarity = math.log(1 + (len(self) - len(numbers) + 0.5) / (len(numbers) + 0.5))
+                scores[numbers] += rarity * (_SATURATION + 1) * counts / (counts + damping[numbers])
+        return scores

@@ -1,0 +1,77 @@
+"""Where the local embedding model is kept, and how it gets there."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from onereply.base import digest
+from onereply.errors import Unavailable
+from onereply.settings import Settings
+
+MANIFEST = "manifest.json"
+# Raise it when the conversion changes its output: models are then converted, and texts indexed, anew.
+FORMAT = 1
+
+
+class Manifest(BaseModel):
+    """What a prepared model's folder holds, beside its `tokenizer.json`."""
+
+    name: str
+    """Stored with each vector. It ends in a hash of the weights."""
+    graph: str
+    pooling: Literal["mean", "cls"]
+    max_tokens: int
+
+
+def is_off(settings: Settings) -> bool:
+    return settings.embedding_model.strip().lower() == "off"
+
+
+def _source(settings: Settings) -> str:
+    path = Path(settings.embedding_model).expanduser()
+    return str(path.resolve()) if path.is_dir() else settings.embedding_model
+
+
+def folder(settings: Settings) -> Path:
+    """Where the prepared model is, or will be. It appears whole or not at all."""
+    source = Path(_source(settings))
+    files = sorted(path for path in source.rglob("*") if path.is_file()) if source.is_absolute() else []
+    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime) for path in files]
+    return settings.cache.resolve() / "embeddings" / f"{source.name}-{digest(FORMAT, source, stamps)[:12]}"
+
+
+def preparation(settings: Settings) -> list[str]:
+    """The command that downloads and converts the model. A process of its own gives its memory back."""
+    # -P: a folder of the user's must not shadow our modules.
+    return [sys.executable, "-P", "-m", "onereply.search.prepare", _source(settings), str(folder(settings))]
+
+
+def failure(settings: Settings, output: bytes) -> Unavailable:
+    cause = output.decode(errors="replace").strip() or "its conversion was cut off"
+    return Unavailable(f"The embedding model {settings.embedding_model} is not available: {cause}")
+
+
+def fetch(settings: Settings) -> Path | None:
+    """The model's folder, after any download, with progress on stderr. None if no local model is used."""
+    if is_off(settings) or settings.embedding_url:
+        return None
+    if not (target := folder(settings)).exists():
+        done = subprocess.run(preparation(settings), stdout=subprocess.PIPE, check=False)
+        if done.returncode:
+            raise failure(settings, done.stdout)
+    return target
+
+
+def status(settings: Settings) -> tuple[bool, str]:
+    """Whether search works as configured, and a line that says how."""
+    name = settings.embedding_model
+    if is_off(settings):
+        return True, "switched off: search uses keywords only"
+    if settings.embedding_url:
+        return True, f"{name}, from the endpoint in ONEREPLY_EMBEDDING_URL"
+    if (target := folder(settings)).exists():
+        return True, f"{name}, in {target}"
+    return False, f"{name} is absent or still downloading: search uses keywords until a worker has fetched it"

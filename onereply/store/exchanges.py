@@ -1,0 +1,138 @@
+"""History: one row for each exchange. A row's content never changes, so an index may trust its `id`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Index,
+    LargeBinary,
+    String,
+    Text,
+    UniqueConstraint,
+    bindparam,
+    delete,
+    func,
+    select,
+    true,
+    union_all,
+    update,
+)
+
+from onereply.store.db import AnyRow, Tx
+from onereply.store.links import SAME_PERSON
+from onereply.store.schema import Json, Timestamp, serial_table
+from onereply.store.scope import Upsert
+
+exchanges = serial_table(
+    "exchanges",
+    Column("conversation", String, nullable=False),
+    Column("customer_key", String, nullable=False),
+    Column("exchange", String, nullable=False),
+    Column("at", Timestamp, nullable=False),
+    # Whether the customer's other conversations may recall it.
+    Column("shared", Boolean, nullable=False),
+    # Whether it has yet to be read for long-term memory.
+    Column("unread", Boolean, nullable=False),
+    # An `Exchange`.
+    Column("body", Json, nullable=False),
+    # What it is found by: passages for embedding, and further words.
+    Column("passages", Json, nullable=False),
+    Column("details", Text, nullable=False),
+    Column("model", String),
+    Column("vectors", LargeBinary),
+    UniqueConstraint("tenant", "conversation", "exchange"),
+    Index(None, "tenant", "conversation", "id"),
+    Index(None, "tenant", "customer_key", "shared", "conversation", "id"),
+)
+
+_c = exchanges.c
+_HERE = (_c.conversation == bindparam("key"),)
+_ELSEWHERE = (_c.customer_key.in_(SAME_PERSON), _c.shared == true(), _c.conversation != bindparam("key"))
+_CHOSEN = _c.id.in_(bindparam("ids", expanding=True))
+
+
+def _newest(where: Sequence[Any], limit: str) -> Any:
+    return select(select(_c.id).where(*where).order_by(_c.id.desc()).limit(bindparam(limit)).subquery())
+
+
+def _in_reach(*where: Any) -> Any:
+    """Two queries, each answered from an index alone, where an OR would read the rows."""
+    return union_all(*(select(_c.id).where(*side, *where) for side in (_HERE, _ELSEWHERE))).subquery()
+
+
+_BODIES = select(_c.id, _c.conversation, _c.body).order_by(_c.id)
+_LATEST = _BODIES.where(_c.id.in_(union_all(_newest(_HERE, "here"), _newest(_ELSEWHERE, "elsewhere"))))
+_BY_ID = _BODIES.where(_CHOSEN)
+_SEARCHED = select(_c.id, _c.conversation, _c.at, _c.passages, _c.details, _c.model, _c.vectors)
+_later = _in_reach(_c.id > bindparam("after"))
+_PAGE = _SEARCHED.where(_c.id.in_(select(_later).order_by(_later.c.id).limit(bindparam("limit")))).order_by(
+    _c.id
+)
+_SEARCHED_BY_ID = _SEARCHED.where(_CHOSEN)
+_earlier = _in_reach(_c.id <= bindparam("last"))
+_CHECKSUM = select(func.count(), func.coalesce(func.sum(_earlier.c.id), 0))
+_ADD = Upsert(exchanges)
+_NAMED = (*_HERE, _c.exchange == bindparam("name"))
+_GET = select(_c.body).where(*_NAMED)
+_REMOVE = delete(exchanges).where(*_NAMED)
+_KEEP_LOCAL = update(exchanges).where(*_NAMED).values(shared=False)
+_SET_VECTORS = update(exchanges).where(_c.id == bindparam("row"))
+_UNREAD = (
+    select(_c.id, _c.customer_key, _c.body)
+    .where(*_HERE, _c.unread == true())
+    .order_by(_c.id)
+    .limit(bindparam("limit"))
+)
+_MARK_READ = update(exchanges).where(_CHOSEN, _c.unread == true()).values(unread=False)
+
+
+async def put(tx: Tx, **row: Any) -> None:
+    """The same exchange again changes nothing. Another body under its name replaces it, with a new `id`."""
+    if not (await tx.execute(_ADD, **row)).rowcount:
+        named = {"key": row["conversation"], "name": row["exchange"]}
+        if await tx.scalar(_GET, **named) != row["body"]:
+            await tx.execute(_REMOVE, **named)
+            await tx.execute(_ADD, **row)
+
+
+async def latest(tx: Tx, key: str, who: str, here: int, elsewhere: int) -> Sequence[AnyRow]:
+    """The last few of a conversation, and of the customer's other conversations, oldest first."""
+    return await tx.all(_LATEST, key=key, who=who, here=here, elsewhere=elsewhere)
+
+
+async def bodies(tx: Tx, ids: list[int]) -> Sequence[AnyRow]:
+    return await tx.all(_BY_ID, ids=ids)
+
+
+async def page(tx: Tx, key: str, who: str, after: int, limit: int) -> Sequence[AnyRow]:
+    """What is searched of the exchanges that this conversation may recall."""
+    return await tx.all(_PAGE, key=key, who=who, after=after, limit=limit)
+
+
+async def searched(tx: Tx, ids: list[int]) -> Sequence[AnyRow]:
+    return await tx.all(_SEARCHED_BY_ID, ids=ids)
+
+
+async def checksum(tx: Tx, key: str, who: str, last: int) -> tuple[int, int]:
+    """The count and the sum of the ids that `page` gives, up to `last`."""
+    count, total = await tx.one(_CHECKSUM, key=key, who=who, last=last)
+    return count, int(total)
+
+
+async def set_vectors(tx: Tx, model: str, vectors: Mapping[int, bytes]) -> None:
+    await tx.execute(_SET_VECTORS, [{"row": n, "model": model, "vectors": v} for n, v in vectors.items()])
+
+
+async def keep_local(tx: Tx, key: str, exchange: str) -> None:
+    await tx.execute(_KEEP_LOCAL, key=key, name=exchange)
+
+
+async def unread(tx: Tx, key: str, limit: int) -> Sequence[AnyRow]:
+    return await tx.all(_UNREAD, key=key, limit=limit)
+
+
+async def mark_read(tx: Tx, ids: list[int]) -> bool:
+    """False if any was read by another attempt, or is gone."""
+    return (await tx.execute(_MARK_READ, ids=ids)).rowcount == len(ids)

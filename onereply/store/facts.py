@@ -1,0 +1,71 @@
+"""Long-term memory: short facts about a customer."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    Column,
+    Index,
+    LargeBinary,
+    String,
+    Text,
+    UniqueConstraint,
+    bindparam,
+    delete,
+    select,
+    update,
+)
+
+from onereply.store.db import AnyRow, Tx
+from onereply.store.links import SAME_PERSON
+from onereply.store.schema import Timestamp, serial_table
+from onereply.store.scope import Upsert
+
+facts = serial_table(
+    "facts",
+    Column("customer_key", String, nullable=False),
+    # Makes adding a fact safe to repeat.
+    Column("digest", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("source", String, nullable=False),
+    # Where it was learned, unless staff added it.
+    Column("conversation", String),
+    Column("turn", String),
+    Column("at", Timestamp, nullable=False),
+    Column("model", String),
+    Column("vector", LargeBinary),
+    UniqueConstraint("tenant", "customer_key", "digest"),
+    Index(None, "tenant", "conversation"),
+)
+
+_ADD = Upsert(facts, ["digest"], returning=True)
+_THEIRS = select(facts).where(facts.c.customer_key.in_(SAME_PERSON)).order_by(facts.c.id)
+_CHANGE = update(facts).where(facts.c.id == bindparam("row"))
+# A correction made meanwhile must not get the old text's vector.
+_SET_VECTOR = _CHANGE.where(facts.c.digest == bindparam("unchanged"))
+_REMOVE = delete(facts).where(facts.c.id.in_(bindparam("ids", expanding=True)))
+
+
+async def add(tx: Tx, **row: Any) -> AnyRow:
+    """The new row, or the one that the customer already has under this digest."""
+    return await tx.one(_ADD, **row)
+
+
+async def of_customer(tx: Tx, key: str) -> Sequence[AnyRow]:
+    """With those of linked customers, oldest first."""
+    return await tx.all(_THEIRS, who=key)
+
+
+async def change(tx: Tx, fact: int, /, **values: Any) -> None:
+    await tx.execute(_CHANGE, row=fact, **values)
+
+
+async def set_vectors(tx: Tx, model: str, vectors: Mapping[tuple[int, str], bytes]) -> None:
+    """By each fact's id and digest."""
+    rows = [{"row": n, "unchanged": d, "model": model, "vector": v} for (n, d), v in vectors.items()]
+    await tx.execute(_SET_VECTOR, rows)
+
+
+async def remove(tx: Tx, ids: list[int]) -> None:
+    await tx.execute(_REMOVE, ids=ids)

@@ -1,0 +1,53 @@
+"""Customers whom a tenant has declared to be one person."""
+
+import uuid
+from collections.abc import Sequence
+
+from sqlalchemy import Column, Index, String, bindparam, delete, select, union_all, update
+
+from onereply.messages import customer_key
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import tenant_table
+from onereply.store.scope import Upsert
+
+links = tenant_table(
+    "customer_links",
+    Column("customer_key", String, primary_key=True),
+    Column("channel", String, nullable=False),
+    Column("customer", String, nullable=False),
+    # A random id that linked customers share, so erasing one leaves no trace of them in another's row.
+    Column("person", String, nullable=False),
+    Index(None, "tenant", "person"),
+)
+
+_WHO = bindparam("who", type_=String)
+_own = links.alias("own")
+_OTHERS = (
+    links.c.person == select(_own.c.person).where(_own.c.customer_key == _WHO).scalar_subquery(),
+    links.c.customer_key != _WHO,
+)
+SAME_PERSON = union_all(select(_WHO), select(links.c.customer_key).where(*_OTHERS))
+"""The customer key in the parameter `who`, and those linked to it."""
+
+_LINKED = select(links).where(*_OTHERS).order_by(links.c.channel, links.c.customer)
+_JOIN = Upsert(links, ["customer"], returning=True)
+
+
+async def linked(tx: Tx, key: str) -> Sequence[AnyRow]:
+    return await tx.all(_LINKED, who=key)
+
+
+async def link(tx: Tx, *customers: tuple[str, str]) -> None:
+    """Make one person of these channels' customers, and of all who are linked to any of them."""
+    people = []
+    for channel, customer in sorted(customers):
+        key = customer_key(tx.tenant, channel, customer)
+        row = await tx.one(
+            _JOIN, customer_key=key, channel=channel, customer=customer, person=uuid.uuid4().hex
+        )
+        people.append(row.person)
+    await tx.execute(update(links).where(links.c.person.in_(people)).values(person=people[0]))
+
+
+async def unlink(tx: Tx, key: str) -> None:
+    await tx.execute(delete(links).where(links.c.customer_key == key))
