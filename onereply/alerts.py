@@ -14,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 import httpx
 
 from onereply.base import digest, now
+from onereply.channels.signing import sign
 from onereply.errors import OneReplyError, TryLater, Undeliverable
 from onereply.net import retry_after
 from onereply.runtime import Runtime
@@ -77,7 +78,7 @@ async def customer_waiting(rt: Runtime, tenant: Tenant, errand: AnyRow) -> None:
         if not (row and message and conversations.held_by_staff(row)):
             return
         if not await messages.staff_wrote_since(tx, row.key, message.at):
-            # Any word from staff moves `staff_until`, so one silence alerts once, however many messages it has.
+            # Any word from staff moves `staff_until`, so one silence alerts once, however long it lasts.
             details = {**_where(row), "since": message.at.isoformat(timespec="seconds")}
             await raise_alert(tx, digest(row.key, row.staff_until), "customer.waiting", details, row.key)
 
@@ -119,12 +120,10 @@ def _where(row: AnyRow) -> dict[str, str]:
 
 
 async def _post(rt: Runtime, tenant: Tenant, url: str, body: dict[str, Any]) -> None:
-    from onereply.channels.signing import signed_headers
-
     content, secret = json.dumps(body).encode(), tenant.settings.alerts.webhook_secret
     headers = {"Content-Type": "application/json"}
     if secret:
-        headers |= signed_headers(tenant.secret(secret), body["id"], content)
+        headers |= sign(tenant.secret(secret), body["id"], content)
     try:
         async with rt.net.client.stream("POST", url, content=content, headers=headers) as response:
             if not response.is_success:

@@ -1,0 +1,19 @@
+"""Prometheus metrics."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+
+from onereply.errors import Forbidden
+from starter.api.deps import Rt, Who
+
+router = APIRouter(tags=["server"])
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def metrics(rt: Rt, who: Who) -> Response:
+    """Every worker's and server's figures together, so scrape one server only."""
+    from onereply.telemetry.scrape import scrape
+
+    if not who.admin:
+        raise Forbidden("Only the admin key reads metrics: they name every tenant.")
+    return Response(await scrape(rt), media_type="text/plain; version=0.0.4; charset=utf-8")

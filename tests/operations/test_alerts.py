@@ -1,0 +1,176 @@
+"""The errands' handlers, against a real SMTP server and a webhook that checks signatures."""
+
+import json
+from datetime import timedelta
+from email import message_from_bytes, policy
+from types import SimpleNamespace
+
+import pytest
+from aiosmtpd.controller import Controller
+from sqlalchemy import select, update
+from starlette.applications import Starlette
+from starlette.responses import Response
+from starlette.routing import Route
+
+from onereply import alerts
+from onereply.base import now
+from onereply.billing import usage
+from onereply.channels.signing import is_signed
+from onereply.errors import TryLater
+from onereply.messages import Message, Outgoing
+from onereply.runtime import Runtime
+from onereply.settings import Settings
+from onereply.store import conversations, errands, messages, tenants, tickets
+from onereply.vocabulary import ModelCall
+from tests.standins.server import free_port, serve
+
+SECRET = "whsec_c2lnbmluZy1rZXk="
+
+
+class Inbox:
+    def __init__(self):
+        self.letters, self.posts, self.statuses = [], [], []
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("gone@"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+    async def hook(self, request):
+        if not is_signed(SECRET, request.headers, await request.body()):
+            return Response(status_code=401)
+        if self.statuses:
+            return Response(status_code=self.statuses.pop(0), headers={"Retry-After": "7"})
+        self.posts.append(json.loads(await request.body()))
+        return Response(status_code=204)
+
+
+@pytest.fixture
+async def desk(tmp_path, ref):
+    """A store of its own, where no worker takes the errands."""
+    inbox = Inbox()
+    smtp = Controller(inbox, hostname="127.0.0.1", port=free_port())
+    smtp.start()
+    settings = Settings(data=tmp_path, allow_hosts="127.0.0.1", smtp_url=f"smtp://127.0.0.1:{smtp.port}")
+    app = Starlette(routes=[Route("/", inbox.hook, methods=["POST"])])
+    async with serve(app) as url, Runtime.open(settings) as rt:
+
+        async def configure(**more):
+            wanted = {"webhook_url": url, "webhook_secret": {"secret": "hook"}, "email": ["desk@example.com"]}
+            async with rt.db.write(ref.tenant) as tx:
+                await tenants.put_tenant(tx, {**more, "alerts": wanted | more.get("alerts", {})})
+                await tenants.put_resource(tx, "secret", "hook", rt.vault.seal(SECRET))
+                await conversations.touch(tx, ref, now())
+            return await rt.directory.tenant(ref.tenant)
+
+        async def run(*kinds):
+            """Run the waiting errands of each kind in turn, and give the errors of those that must retry."""
+            failures = []
+            for kind in kinds:
+                async with rt.db.read(ref.tenant) as tx:
+                    rows = await tx.all(select(errands.errands).where(errands.errands.c.kind == kind))
+                for row in rows:
+                    try:
+                        await getattr(alerts, kind)(rt, await rt.directory.tenant(ref.tenant), row)
+                    except TryLater as error:
+                        failures.append(error)
+                    else:
+                        async with rt.db.write(ref.tenant) as tx:
+                            await errands.remove(tx, row.id)
+            return failures
+
+        await configure()
+        yield SimpleNamespace(
+            rt=rt, inbox=inbox, configure=configure, run=run, write=lambda: rt.db.write(ref.tenant)
+        )
+    smtp.stop()
+
+
+async def open_ticket(desk, ref):
+    async with desk.write() as tx:
+        return await tickets.open_ticket(tx, ref, "turn-1", "handoff", "My diagnosis is private")
+
+
+async def test_a_ticket_alerts_when_opened_and_when_overdue(desk, ref):
+    number = await open_ticket(desk, ref)
+    await desk.run("ticket_opened", "alert", "ticket_overdue", "alert")
+
+    assert [(post["event"], post["ticket"], post["conversation"]) for post in desk.inbox.posts] == [
+        ("ticket.opened", number, ref.conversation),
+        ("ticket.overdue", number, ref.conversation),
+    ]
+    first, second = desk.inbox.letters
+    assert (first["To"], second["Subject"]) == ("desk@example.com", f"[{ref.tenant}] A ticket is overdue")
+    assert ref.conversation in first.get_content()
+    assert "diagnosis" not in f"{desk.inbox.posts} {first}"
+
+
+async def test_a_resolved_ticket_is_not_overdue(desk, ref):
+    number = await open_ticket(desk, ref)
+    await desk.run("ticket_opened", "alert")
+    async with desk.write() as tx:
+        await tickets.set_status(tx, number, "resolved")
+    await desk.run("ticket_overdue", "alert")
+    assert [post["event"] for post in desk.inbox.posts] == ["ticket.opened"]
+
+
+async def test_retrying_the_webhook_does_not_repeat_the_mail(desk, ref):
+    desk.inbox.statuses = [503]
+    number = await open_ticket(desk, ref)
+    (failure,) = await desk.run("ticket_opened", "alert")
+    assert (failure.after, len(desk.inbox.posts), len(desk.inbox.letters)) == (7, 0, 1)
+
+    async with desk.write() as tx:  # As after a crash just before the errand was crossed off.
+        await errands.schedule(tx, "ticket_opened", str(number), {"ticket": number})
+    assert not await desk.run("ticket_opened", "alert")
+    assert (len(desk.inbox.posts), len(desk.inbox.letters)) == (1, 1)
+
+
+async def test_hopeless_destinations_are_dropped_and_hold_up_no_other(desk, ref):
+    await desk.configure(alerts={"email": ["gone@example.com", "desk@example.com"]})
+    desk.inbox.statuses = [500]
+    await open_ticket(desk, ref)
+    await desk.run("ticket_opened")
+    async with desk.write() as tx:
+        await tx.execute(update(errands.errands).values(created_at=now() - alerts.GIVE_UP_AFTER))
+    assert not await desk.run("alert")
+    assert ([letter["To"] for letter in desk.inbox.letters], desk.inbox.posts) == (["desk@example.com"], [])
+
+
+async def test_one_silence_of_staff_alerts_once_and_an_answer_prevents_it(desk, ref):
+    async def customer_writes(*ids, answered=False):
+        async with desk.write() as tx:
+            await conversations.change(tx, ref.key, staff_until=now() + timedelta(hours=1))
+            for name in ids:
+                await messages.add_theirs(tx, ref, Message(id=name, text="Hello?"), 1)
+                await errands.schedule(tx, "customer_waiting", name, {"message": name}, conversation=ref.key)
+            if answered:
+                await messages.add_ours(tx, ref.key, Outgoing(id="s", text="Hi", staff=True), 2, "sent")
+        await desk.run("customer_waiting", "alert")
+        return [post["event"] for post in desk.inbox.posts]
+
+    assert await customer_writes("a", "b", "c") == ["customer.waiting"]
+    assert await customer_writes("d", answered=True) == ["customer.waiting"]
+    assert await customer_writes("e") == ["customer.waiting"] * 2
+
+
+async def test_a_budget_warns_once_and_again_when_a_raised_one_is_near(desk, ref):
+    async def spend(tenant, *keys):
+        for key in keys:
+            async with desk.write() as tx:
+                await usage.record(tx, tenant, ref, key, [ModelCall(provider="p", model="m", cost="1")])
+        await desk.run("alert")
+        return [(post["cost"], post["monthly_cost"]) for post in desk.inbox.posts]
+
+    tenant = await desk.configure(budget={"monthly_cost": "5"})
+    assert await spend(tenant, *"abc") == []
+    assert await spend(tenant, *"de") == [("4", "5")]
+    assert await spend(await desk.configure(budget={"monthly_cost": "10"}), *"fghi") == [
+        ("4", "5"),
+        ("8", "10"),
+    ]
