@@ -1,0 +1,1 @@
+"""Practitioners, their free time, and bookings."""

@@ -1,0 +1,180 @@
+"""Booking, moving, cancelling and blocking. Each gives a decision, which `Diary` previews or commits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from onereply.base import digest
+from onereply.calendar import names
+from onereply.calendar.booking import Booking
+from onereply.calendar.diary import Busy, Decision, Diary
+from onereply.calendar.slots import Span, exists, instant, stretches
+from onereply.calendar.spec import Practitioner
+from onereply.errors import Conflict, Invalid
+from onereply.guard.text import plain
+from onereply.store.db import Tx
+
+Rules = Literal["customer", "staff", "overtime"]
+"""A customer takes the slots on offer. Staff take any minute within hours, or with `overtime` outside them."""
+Place = tuple[Practitioner, Span]
+
+MAX_BLOCK = timedelta(days=366)
+
+
+@dataclass(frozen=True)
+class Wish:
+    start: datetime
+    """With no zone, it is the calendar's local time."""
+    service: str | None = None
+    practitioner: str | None = None
+    rules: Rules = "customer"
+
+
+def _moment(diary: Diary, when: datetime) -> datetime:
+    if not 2000 <= when.year <= 2200:
+        raise Invalid(f"The year {when.year} is out of range. Use the common era.", code="bad_date")
+    if when.tzinfo is None and not exists(when, diary.zone):
+        raise Invalid("That time does not exist on that day: the clocks go forward.", code="no_such_time")
+    return instant(when, diary.zone)
+
+
+def _places(diary: Diary, wish: Wish, offers: list[names.Offer]) -> list[Place]:
+    """Who could take the wish, were their day empty."""
+    start = _moment(diary, wish.start)
+    day = start.astimezone(diary.zone).date()
+    if wish.rules == "customer":
+        if start < diary.now:
+            raise Invalid("That time has passed.", code="in_the_past")
+        if start < diary.earliest:
+            raise Invalid("That is too soon to book.", code="too_soon")
+        if day > diary.last_day:
+            raise Invalid(f"Bookings open {diary.spec.horizon_days} days ahead.", code="too_far")
+    places = []
+    for person, service in offers:
+        span = Span(start, start + timedelta(minutes=service.minutes))
+        if wish.rules == "customer":
+            fits = span in diary.slots((person, service), day)
+        else:
+            hours = stretches(day, diary.spec.working(person, day), diary.zone)
+            fits = wish.rules == "overtime" or any(at <= span.start and span.end <= to for at, to in hours)
+        if fits:
+            places.append((person, span))
+    if not places:
+        fault = "No appointment starts then" if wish.rules == "customer" else "That is outside working hours"
+        raise Conflict(f"{fault}.", code="not_a_slot")
+    return places
+
+
+def _covering(places: list[Place]) -> Span:
+    return Span(places[0][1].start, max(span.end for _, span in places))
+
+
+async def _placed(
+    diary: Diary, tx: Tx, places: list[Place], outside: Busy, own: dict[str, Any], rules: Rules
+) -> Booking:
+    """The booking with the fields in `own`, in the first of the places that is free."""
+    others = [each for each in await diary.entries(tx, _covering(places)) if each.id != own["id"]]
+    if rules == "customer":
+        # Without this, asking twice for "anyone" would book one person with two practitioners.
+        theirs = [each for each in others if each.customer_key == own["customer_key"]]
+        if places[0][1].clashes(each.span for each in theirs if plain(each.name or "") == plain(own["name"])):
+            raise Conflict("This person already has a booking at that time.", code="already_booked")
+    for person, span in places:
+        taken = (each.span for each in others if each.practitioner_key == person.key)
+        if not span.clashes([*taken, *outside[person.key]]):
+            return Booking.model_validate(own | _where(diary, person, span))
+    raise Conflict("That time is taken.", code="slot_taken")
+
+
+def _where(diary: Diary, person: Practitioner, span: Span) -> dict[str, Any]:
+    return {
+        "connection": diary.name,
+        "practitioner_key": person.key,
+        "practitioner": person.name,
+        "starts_at": span.start,
+        "ends_at": span.end,
+        "timezone": diary.zone.key,
+    }
+
+
+def _new_id(diary: Diary, *parts: str) -> str:
+    # Short enough for a model to copy.
+    return "bk_" + digest(diary.tenant.name, diary.name, *parts)[:14]
+
+
+async def book(diary: Diary, key: str, wish: Wish, name: str, **details: str | None) -> Decision:
+    """`details` may hold `note`, `conversation` and `customer_key`."""
+    if not (name := " ".join(name.split())):
+        raise Invalid("Say who the booking is for.", code="missing_name")
+    services = diary.spec.choices()["service"]
+    if len(services) > 1 and not (wish.service or "").strip():
+        raise Invalid(f"Name a service. Choose from: {', '.join(services)}.", code="unknown_service")
+    offers = names.offers(diary.spec, wish.service, wish.practitioner)
+    places = _places(diary, wish, offers)
+    outside = await diary.busy_outside((person for person, _ in places), _covering(places))
+    own: dict[str, Any] = {"id": _new_id(diary, key), "service": offers[0][1].name, "name": name, **details}
+
+    async def decide(tx: Tx) -> Sequence[Booking]:
+        most = diary.spec.max_per_customer
+        if wish.rules == "customer" and len(await diary.upcoming(tx, own["customer_key"])) >= most:
+            raise Conflict(f"A customer may hold {most} bookings at most.", code="too_many_bookings")
+        return [await _placed(diary, tx, places, outside, own, wish.rules)]
+
+    return decide
+
+
+async def _unchanged(diary: Diary, tx: Tx, booking: Booking) -> None:
+    if booking.status == "cancelled":
+        raise Conflict("That booking is cancelled.", code="cancelled")
+    if (await diary.get(tx, booking.id)).revision != booking.revision:
+        raise Conflict("That booking has just been changed. Look at it again.", code="changed")
+
+
+async def move(diary: Diary, booking: Booking, wish: Wish) -> Decision:
+    """It stays with its practitioner unless the wish names another."""
+    if booking.kind == "block":
+        raise Invalid("Blocked time is not moved. Cancel it and block the new time.")
+    present = next((p for p in diary.spec.practitioners if p.key == booking.practitioner_key), None)
+    practitioner = wish.practitioner or (present and present.name)
+    offers = names.offers(diary.spec, wish.service or booking.service, practitioner or None)
+    places = _places(diary, wish, sorted(offers, key=lambda offer: offer[0] is not present))
+    outside = await diary.busy_outside((person for person, _ in places), _covering(places))
+    own = booking.model_dump() | {"service": offers[0][1].name}
+
+    async def decide(tx: Tx) -> Sequence[Booking]:
+        await _unchanged(diary, tx, booking)
+        return [await _placed(diary, tx, places, outside, own, wish.rules)]
+
+    return decide
+
+
+def cancel(diary: Diary, booking: Booking) -> Decision:
+    async def decide(tx: Tx) -> Sequence[Booking]:
+        await _unchanged(diary, tx, booking)
+        return [booking.model_copy(update={"status": "cancelled"})]
+
+    return decide
+
+
+async def block(
+    diary: Diary, key: str, start: datetime, end: datetime, practitioner: str | None, note: str | None
+) -> Decision:
+    """For one practitioner, or for all. It may cover other blocked time, but no booking."""
+    span = Span(_moment(diary, start), _moment(diary, end))
+    if not timedelta() < span.end - span.start <= MAX_BLOCK:
+        raise Invalid(f"end: must be after the start, by at most {MAX_BLOCK.days} days")
+    people = {person.key: person for person in names.people(diary.spec, practitioner)}
+
+    async def decide(tx: Tx) -> Sequence[Booking]:
+        entries = await diary.entries(tx, span)
+        if met := [each.id for each in entries if each.kind == "booking" and each.practitioner_key in people]:
+            raise Conflict(f"Move or cancel these first: {', '.join(met[:20])}.", code="slot_taken")
+        return [
+            Booking(
+                id=_new_id(diary, key, person.key), kind="block", note=note, **_where(diary, person, span)
+            )
+            for person in people.values()
+        ]
+
+    return decide

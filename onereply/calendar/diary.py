@@ -1,0 +1,144 @@
+"""One calendar connection at work: what is free, and the claim that takes it."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from onereply.calendar.booking import Booking, record_change
+from onereply.calendar.names import Offer
+from onereply.calendar.outside import Outside
+from onereply.calendar.slots import Span, slots, whole_days
+from onereply.calendar.spec import CalendarConnection, Practitioner
+from onereply.errors import NotFound, OneReplyError, TryLater
+from onereply.messages import ConversationRef
+from onereply.runtime import Runtime
+from onereply.store import bookings, conversations
+from onereply.store.db import Tx
+from onereply.tenant import Tenant
+
+Busy = dict[str, list[Span]]
+"""By practitioner's key."""
+Opening = tuple[Offer, list[Span]]
+Decision = Callable[[Tx], Awaitable[Sequence[Booking]]]
+"""Gives the bookings as they are to be, from what the store holds now, or raises."""
+
+
+@dataclass(frozen=True)
+class Diary:
+    runtime: Runtime
+    tenant: Tenant
+    name: str
+    spec: CalendarConnection
+    zone: ZoneInfo
+    now: datetime
+
+    @classmethod
+    def open(cls, runtime: Runtime, tenant: Tenant, name: str, timezone: str, now: datetime) -> "Diary":
+        """`timezone` holds unless the connection sets its own."""
+        spec = tenant.connections.get(name)
+        if not isinstance(spec, CalendarConnection):
+            raise NotFound(f"There is no calendar connection named {name}.")
+        return cls(runtime, tenant, name, spec, ZoneInfo(spec.timezone or timezone), now)
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(self.zone).date()
+
+    @property
+    def last_day(self) -> date:
+        return self.today + timedelta(self.spec.horizon_days)
+
+    @property
+    def earliest(self) -> datetime:
+        return self.now + timedelta(seconds=self.spec.min_notice)
+
+    def slots(self, offer: Offer, day: date) -> list[Span]:
+        """Where a customer could book on this day, were it empty."""
+        person, service = offer
+        every = slots(day, self.spec.working(person, day), self.zone, self.spec.step_minutes, service.minutes)
+        return [slot for slot in every if slot.start >= self.earliest and day <= self.last_day]
+
+    async def busy_outside(self, people: Iterable[Practitioner], span: Span) -> Busy:
+        """What others have put in these practitioners' Google or CalDAV calendars."""
+        linked = {person.key: person.calendar for person in people if person.calendar}
+        calendars = list(set(linked.values()))
+        outside = Outside(self.runtime, self.tenant, self.name, self.spec)
+        found = await asyncio.gather(*(outside.busy(calendar, span, self.zone) for calendar in calendars))
+        return defaultdict(list, {key: list(found[calendars.index(each)]) for key, each in linked.items()})
+
+    async def entries(self, tx: Tx, span: Span) -> list[Booking]:
+        return [Booking.model_validate(row) for row in await bookings.during(tx, self.name, *span)]
+
+    async def get(self, tx: Tx, booking: str) -> Booking:
+        if (row := await bookings.get(tx, self.name, booking)) is None:
+            raise NotFound("There is no such booking.")
+        return Booking.model_validate(row)
+
+    async def upcoming(self, tx: Tx, customer_key: str) -> list[Booking]:
+        rows = await bookings.of_customer(tx, self.name, customer_key, self.now)
+        return [Booking.model_validate(row) for row in rows]
+
+    async def first_openings(
+        self, offers: list[Offer], first: date, days: int, hours: range = range(24)
+    ) -> tuple[date, list[Opening]] | None:
+        """The first of these days with a free slot that starts within `hours`, and who is free when."""
+        span = whole_days(first, days, self.zone)
+        busy = await self.busy_outside((person for person, _ in offers), span)
+        async with self.runtime.db.read(self.tenant.name) as tx:
+            for row in await bookings.during(tx, self.name, *span):
+                busy[row.practitioner_key].append(Span(row.starts_at, row.ends_at))
+
+        def free(offer: Offer, day: date) -> list[Span]:
+            whole = whole_days(day, 1, self.zone)
+            taken = [each for each in busy[offer[0].key] if each.clashes([whole])]
+            wanted = (s for s in self.slots(offer, day) if s.start.astimezone(self.zone).hour in hours)
+            return [slot for slot in wanted if not slot.clashes(taken)]
+
+        for day in (first + timedelta(step) for step in range(days)):
+            if openings := [(offer, spans) for offer in offers if (spans := free(offer, day))]:
+                return day, openings
+            await asyncio.sleep(0)  # Weeks of a large, full calendar must not hold up other turns.
+        return None
+
+    async def preview(self, decide: Decision) -> Sequence[Booking]:
+        """What `commit` would do now."""
+        async with self.runtime.db.read(self.tenant.name) as tx:
+            return await decide(tx)
+
+    async def commit(
+        self, key: str, plan: Callable[[], Awaitable[Decision]], ref: ConversationRef | None = None
+    ) -> list[Booking]:
+        """The atomic claim: decide and write under the calendar's lock, once for each `key`.
+
+        `plan` reads outside calendars, so it runs before the lock is taken.
+        """
+        db = self.runtime.db
+        try:
+            decide = await plan()
+        except (OneReplyError, TryLater):
+            # An earlier attempt may have succeeded, and be the very reason why this one cannot.
+            async with db.read(self.tenant.name) as tx:
+                if (earlier := await _result(tx, key)) is None:
+                    raise
+            return earlier
+        async with db.write(self.tenant.name) as tx:
+            if ref:
+                await conversations.touch(tx, ref, self.now, numbers=0)
+            await bookings.lock(tx, self.name)
+            if (earlier := await _result(tx, key)) is not None:
+                return earlier
+            done = []
+            for after in await decide(tx):
+                before = await self.get(tx, after.id) if after.revision else None
+                done.append(await record_change(tx, self.spec, before, after))
+            result = [booking.model_dump(mode="json") for booking in done]
+            await bookings.remember(tx, key, result, done[0].conversation, done[0].customer_key)
+            return done
+
+
+async def _result(tx: Tx, key: str) -> list[Booking] | None:
+    stored = await bookings.result_of(tx, key)
+    return stored and [Booking.model_validate(each) for each in stored]

@@ -1,0 +1,71 @@
+"""Finding a service or a practitioner by what a customer calls it."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from onereply.calendar.spec import CalendarConnection, Named, Practitioner, Service
+from onereply.errors import Invalid
+from onereply.guard.text import THAI, plain
+
+Thing = TypeVar("Thing", bound=Named)
+Offer = tuple[Practitioner, Service]
+
+_WORD = re.compile(rf"[\w{THAI}]+")
+_ANYONE = re.compile(r"any( ?one| ?body)?|none|no preference|qualquer( uma?)?|tanto faz|cualquiera|ใครก็ได้")
+_TITLES = frozenset({"dr", "dra", "doctor", "doctora", "doutor", "doutora"})
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(plain(text))) - _TITLES
+
+
+def match(given: str, things: Sequence[Thing], what: str) -> Thing:
+    """The one with this name or alias, whatever the case and accents; else the only one that holds its words.
+
+    More words than a name has are no match: "kids haircut" may be a service that is not offered.
+    """
+    said, words = plain(given).strip(), _words(given)
+    spellings = [(thing, [thing.name, *thing.aliases]) for thing in things]
+    for found in (
+        [thing for thing in things if plain(thing.name) == said],
+        [thing for thing, names in spellings if any(words == _words(name) for name in names)],
+        [thing for thing, names in spellings if any(words <= _words(name) for name in names)],
+    ):
+        if len(found) == 1:
+            return found[0]
+        if found and words:
+            fault = f"'{given[:60]}' could be more than one {what}"
+            raise Invalid(f"{fault}: {listed(found)}.", code=f"ambiguous_{what}")
+    raise Invalid(
+        f"There is no {what} '{given[:60]}'. Choose from: {listed(things)}.", code=f"unknown_{what}"
+    )
+
+
+def listed(things: Sequence[Named]) -> str:
+    return ", ".join(dict.fromkeys(thing.name for thing in things))
+
+
+def people(spec: CalendarConnection, practitioner: str | None) -> list[Practitioner]:
+    """The one who is named, or everyone."""
+    said = plain(practitioner or "").strip()
+    if not said or (_ANYONE.fullmatch(said) and said not in spec.offered):
+        return spec.practitioners
+    return [match(practitioner or "", spec.practitioners, "practitioner")]
+
+
+def offers(spec: CalendarConnection, service: str | None, practitioner: str | None) -> list[Offer]:
+    """Who could do what. With no service named, each practitioner's shortest stands for theirs."""
+    chosen = people(spec, practitioner)
+    if not (service and service.strip()):
+        return [(person, min(spec.offered[person.key], key=lambda own: own.minutes)) for person in chosen]
+    every = [(person, own) for person in spec.practitioners for own in spec.offered[person.key]]
+    aliases: dict[str, Named] = {}
+    for _, own in every:
+        aliases.setdefault(plain(own.name), Named(name=own.name)).aliases.extend(own.aliases)
+    wanted = match(service, list(aliases.values()), "service").name
+    able = [(person, own) for person, own in every if plain(own.name) == plain(wanted)]
+    if found := [(person, own) for person, own in able if person in chosen]:
+        return found
+    others = listed([person for person, _ in able])
+    raise Invalid(f"{chosen[0].name} does not offer {wanted}. Choose from: {others}.", code="not_offered")

@@ -1,0 +1,48 @@
+"""A practitioner's Google or CalDAV calendar: others' events count as busy, and ours are copied there."""
+
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from onereply.base import digest
+from onereply.calendar.booking import Booking
+from onereply.calendar.caldav import CalDavCalendar
+from onereply.calendar.google import GoogleCalendar
+from onereply.calendar.remote import Event, Remote
+from onereply.calendar.slots import Span
+from onereply.calendar.spec import CalendarConnection
+from onereply.runtime import Runtime
+from onereply.tenant import Tenant
+
+
+@dataclass(frozen=True)
+class Outside:
+    runtime: Runtime
+    tenant: Tenant
+    name: str
+    spec: CalendarConnection
+
+    def _remote(self, calendar: str) -> Remote:
+        if self.spec.google:
+            return GoogleCalendar(self.runtime, self.tenant, self.spec.google, calendar)
+        assert self.spec.caldav
+        return CalDavCalendar(self.runtime, self.tenant, self.spec.caldav, calendar)
+
+    def _uid(self, booking: str) -> str:
+        return digest(self.tenant.name, self.name, booking)
+
+    def _mark(self, uid: str, span: Span) -> str:
+        return digest(self.tenant.name, self.name, uid, span.start.timestamp(), span.end.timestamp())
+
+    async def busy(self, calendar: str, span: Span, zone: ZoneInfo) -> list[Span]:
+        """Leaves out our own copies, as the store knows better, unless someone has moved one there."""
+        events = await self._remote(calendar).events(span, zone)
+        return [event.span for event in events if event.mark != self._mark(event.uid, event.span)]
+
+    async def put(self, calendar: str, booking: Booking) -> None:
+        uid = self._uid(booking.id)
+        title = booking.note or "Blocked" if booking.kind == "block" else f"{booking.service}: {booking.name}"
+        event = Event(uid, booking.span, self._mark(uid, booking.span))
+        await self._remote(calendar).put(event, f"{title} ({booking.practitioner})")
+
+    async def delete(self, calendar: str, booking: str) -> None:
+        await self._remote(calendar).delete(self._uid(booking))

@@ -1,0 +1,49 @@
+"""What Google Calendar and CalDAV have in common."""
+
+from typing import Any, NamedTuple, Protocol
+from zoneinfo import ZoneInfo
+
+import httpx
+
+from onereply.calendar.slots import Span
+from onereply.errors import TryLater, Unavailable
+from onereply.net import read_at_most, retry_after
+
+MAX_ANSWER = 10_000_000
+
+
+class Event(NamedTuple):
+    uid: str
+    span: Span
+    mark: str | None
+    """Set on the events that we write."""
+
+
+class Remote(Protocol):
+    async def events(self, span: Span, zone: ZoneInfo) -> list[Event]:
+        """Each occurrence that makes the owner busy. `zone` places all-day events."""
+
+    async def put(self, event: Event, title: str) -> None:
+        """Create or replace."""
+
+    async def delete(self, uid: str) -> None:
+        """Succeeds if it is already gone."""
+
+
+class Refused(Unavailable):
+    """Trying again will not help. A calendar that cannot be read is never taken to be free."""
+
+    code = "calendar_unavailable"
+
+
+async def request(client: httpx.AsyncClient, method: str, url: str, **options: Any) -> tuple[int, bytes]:
+    """The status and body of an answer, unless it is a passing failure."""
+    try:
+        async with client.stream(method, url, timeout=10, **options) as response:
+            if response.status_code in (408, 429) or response.is_server_error:
+                raise TryLater(
+                    f"The calendar answered {response.status_code}.", retry_after(response.headers)
+                )
+            return response.status_code, await read_at_most(response, MAX_ANSWER)
+    except httpx.RequestError as error:
+        raise TryLater(f"The calendar did not answer ({type(error).__name__}).") from None

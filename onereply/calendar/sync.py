@@ -1,0 +1,44 @@
+"""Copies a booking to its practitioner's Google or CalDAV calendar."""
+
+from onereply.alerts import raise_alert
+from onereply.calendar.booking import Booking
+from onereply.calendar.outside import Outside
+from onereply.calendar.spec import CalendarConnection
+from onereply.errors import OneReplyError, TryLater
+from onereply.runtime import Runtime
+from onereply.store import bookings
+from onereply.store.db import AnyRow
+from onereply.tenant import Tenant
+
+_REFUSED_RETRY_SECONDS = 900
+
+
+async def push(runtime: Runtime, tenant: Tenant, errand: AnyRow) -> None:
+    """Make one outside calendar agree with the store about one booking."""
+    name, booking, calendar = (errand.payload[key] for key in ("connection", "booking", "calendar"))
+    spec = tenant.connections.get(name)
+    if not isinstance(spec, CalendarConnection):
+        return
+    owners = {person.key for person in spec.practitioners if person.calendar == calendar}
+    outside = Outside(runtime, tenant, name, spec)
+
+    async def stored() -> AnyRow | None:
+        async with runtime.db.read(tenant.name) as tx:
+            return await bookings.get(tx, name, booking)
+
+    row = await stored()
+    try:
+        # Errands for one booking can overtake each other, so write until what was written is still true.
+        while owners:
+            if row and row.status == "booked" and row.practitioner_key in owners:
+                await outside.put(calendar, Booking.model_validate(row))
+            else:
+                await outside.delete(calendar, booking)
+            if row == (row := await stored()):
+                return
+    except OneReplyError as error:
+        # The booking stands in the store. Tell the tenant, and copy it once they have mended the connection.
+        async with runtime.db.write(tenant.name) as tx:
+            details = {"connection": name, "booking": booking, "reason": error.message}
+            await raise_alert(tx, errand.id, "calendar.not_copied", details)
+        raise TryLater(error.message, _REFUSED_RETRY_SECONDS) from None

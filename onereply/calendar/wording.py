@@ -1,0 +1,73 @@
+"""Bookings in the customer's language."""
+
+from datetime import date
+from typing import Literal
+
+from onereply.calendar.booking import Booking
+
+Deed = Literal["book", "booked", "move", "moved", "cancel", "cancelled"]
+
+_WORDS = {
+    "en": {
+        "what": "{service} with {practitioner} for {name}",
+        "when": "{date}, at {time}",
+        "book": "Book {what} on {when}",
+        "booked": "Booked: {what} on {when}",
+        "move": "Move {what} from {before} to {when}",
+        "moved": "Moved: {what}, now on {when}",
+        "cancel": "Cancel {what} on {when}",
+        "cancelled": "Cancelled: {what} on {when}",
+    },
+    "pt": {
+        "what": "{service} com {practitioner} para {name}",
+        "when": "{date}, às {time}",
+        "book": "Agendar {what}: {when}",
+        "booked": "Agendado: {what}, {when}",
+        "move": "Remarcar {what}, de {before} para {when}",
+        "moved": "Remarcado: {what}, {when}",
+        "cancel": "Cancelar {what}: {when}",
+        "cancelled": "Cancelado: {what}, {when}",
+    },
+    "es": {
+        "what": "{service} con {practitioner} para {name}",
+        "when": "{date}, a las {time}",
+        "book": "Reservar {what} el {when}",
+        "booked": "Reservado: {what} el {when}",
+        "move": "Cambiar {what} del {before} al {when}",
+        "moved": "Cambiado: {what}, ahora el {when}",
+        "cancel": "Cancelar {what} el {when}",
+        "cancelled": "Cancelado: {what} el {when}",
+    },
+    "th": {
+        "what": "{service} กับ {practitioner} สำหรับ {name}",
+        "when": "{date} เวลา {time} น.",
+        "book": "จอง {what} {when}",
+        "booked": "จองแล้ว: {what} {when}",
+        "move": "เลื่อนนัด {what} จาก{before} เป็น{when}",
+        "moved": "เลื่อนนัดแล้ว: {what} {when}",
+        "cancel": "ยกเลิก {what} {when}",
+        "cancelled": "ยกเลิกแล้ว: {what} {when}",
+    },
+}
+
+
+def weekday(day: date, language: str) -> str:
+    from babel.dates import format_date
+
+    return format_date(day, "EEEE", language.replace("-", "_"))
+
+
+def summary(deed: Deed, booking: Booking, language: str, before: Booking | None = None) -> str:
+    """Names the weekday and the whole date, so that a misread "tomorrow" shows before it is booked."""
+    from babel.dates import format_date, format_time
+
+    locale = language.replace("-", "_")
+    words = _WORDS.get(locale.partition("_")[0], _WORDS["en"])
+
+    def when(each: Booking) -> str:
+        local = each.local
+        clock = format_time(local.time(), "short", locale=locale).replace("\u202f", " ")
+        return words["when"].format(date=format_date(local.date(), "full", locale), time=clock)
+
+    what = words["what"].format(service=booking.service, practitioner=booking.practitioner, name=booking.name)
+    return words[deed].format(what=what, when=when(booking), before=before and when(before))

@@ -1,0 +1,1 @@
+"""Payment links, and what a payment unlocks."""

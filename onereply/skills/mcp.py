@@ -1,0 +1,153 @@
+"""A tenant's MCP server, over streamable HTTP: its tools are skills."""
+
+import asyncio
+import importlib
+import json
+import logging
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from cachetools import TTLCache
+from pydantic import JsonValue, ValidationError
+
+from onereply.base import SecretRef, digest
+from onereply.errors import OneReplyError
+from onereply.skills.connections import McpConnection
+from onereply.skills.http import MAX_ANSWER, customer_header
+from onereply.skills.skill import NoAnswer, SkillError, SkillRun
+from onereply.skills.spec import SkillSpec
+
+if TYPE_CHECKING:
+    from mcp import Client
+    from mcp.types import CallToolResult, Tool
+
+    from onereply.runtime import Runtime
+    from onereply.tenant import Tenant
+
+log = logging.getLogger(__name__)
+MAX_TOOLS = 500
+_LIST_SECONDS = 5
+# JSON-RPC's codes for a request that was turned away unread: invalid request, method and parameters.
+_NOT_RUN = (-32600, -32601, -32602)
+
+
+class ToolLists:
+    def __init__(self, runtime: "Runtime") -> None:
+        self.known: TTLCache[tuple[str, int, str], list[SkillSpec]] = TTLCache(500, 300)
+
+
+def _server(tenant: "Tenant", name: str | None) -> McpConnection:
+    connection = tenant.connections.get(name or "")
+    if not isinstance(connection, McpConnection):
+        raise SkillError(f"There is no MCP connection named {name}.", code="not_connected")
+    return connection
+
+
+@asynccontextmanager
+async def _session(
+    runtime: "Runtime", tenant: "Tenant", server: McpConnection, seconds: float, ours: dict[str, str]
+) -> AsyncIterator["Client"]:
+    """One session a call, so that nothing of one customer's can reach the next."""
+    await asyncio.to_thread(importlib.import_module, "mcp")
+    from mcp import Client
+    from mcp.client.streamable_http import streamable_http_client
+
+    given = {k: tenant.secret(v) if isinstance(v, SecretRef) else v for k, v in server.headers.items()}
+    headers = {name.lower(): value.strip() for name, value in (given | ours).items()}
+    async with runtime.net.new_sdk_client(headers=headers, timeout=seconds) as http:
+        transport = streamable_http_client(server.url, http_client=http, max_sse_event_size=MAX_ANSWER)
+        async with asyncio.timeout(seconds), Client(transport, validate_tool_results=False) as client:
+            yield client
+
+
+def _cause(error: BaseException) -> BaseException:
+    return _cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _unreachable(error: Exception) -> SkillError:
+    if isinstance(cause := _cause(error), OneReplyError):
+        return SkillError(cause.message, code=cause.code)
+    return SkillError(f"The MCP server could not be used ({type(cause).__name__}).", code="unreachable")
+
+
+def skill_name(connection: str, tool: str) -> str:
+    name = f"{connection}_{re.sub('[^a-z0-9_-]+', '_', tool.lower())}"
+    return name if len(name) <= 64 else f"{name[:57]}_{digest(tool)[:6]}"
+
+
+def _spec(name: str, server: McpConnection, tool: "Tool") -> SkillSpec:
+    return SkillSpec.model_validate(
+        {
+            "name": skill_name(name, tool.name),
+            "description": (tool.description or tool.title or tool.name)[:4096],
+            "effect": "read" if tool.name in server.reads else "write",
+            "idempotent": tool.name in server.idempotent,
+            "parameters": tool.input_schema,
+            "mcp": {"tool": tool.name},
+            "connection": name,
+        }
+    )
+
+
+async def list_tools(runtime: "Runtime", tenant: "Tenant", name: str) -> list[SkillSpec]:
+    known, key = runtime.shared(ToolLists).known, (tenant.name, tenant.generation, name)
+    if (cached := known.get(key)) is not None:
+        return cached
+    server = _server(tenant, name)
+    tools: list[Tool] = []
+    try:
+        async with _session(runtime, tenant, server, _LIST_SECONDS, {}) as client:
+            page = await client.list_tools()
+            while len(tools := tools + page.tools) < MAX_TOOLS and page.next_cursor:
+                page = await client.list_tools(cursor=page.next_cursor)
+    except Exception as error:  # The SDK raises its own, its transport's and anyio's, in groups.
+        raise _unreachable(error) from None
+    specs: dict[str, SkillSpec] = {}
+    for tool in tools[:MAX_TOOLS]:
+        try:
+            spec = _spec(name, server, tool)
+        except ValidationError:
+            log.warning("A tool of the MCP server %s of %s has an unusable schema.", name, tenant.name)
+            continue
+        if spec.label in specs:  # Two tools that differ only in case or punctuation.
+            spec.name = skill_name(name, f"{tool.name}_{digest(tool.name)[:6]}")
+        specs[spec.label] = spec
+    known[key] = found = list(specs.values())
+    return found
+
+
+async def call_tool(run: SkillRun) -> JsonValue:
+    assert run.spec.mcp is not None
+    server = _server(run.tenant, run.spec.connection)
+    ours = {"Idempotency-Key": run.key, "X-OneReply-Customer": customer_header(run.customer)}
+    sent, result = False, None
+    try:
+        async with _session(run.runtime, run.tenant, server, run.spec.timeout, ours) as client:
+            sent = True
+            result = await client.call_tool(run.spec.mcp.tool, run.arguments)
+    except Exception as error:
+        if not sent or getattr(_cause(error), "code", None) in _NOT_RUN:
+            raise _unreachable(error) from None
+        if result is None:  # Otherwise only the goodbye failed.
+            raise NoAnswer(f"The MCP server gave no answer ({type(_cause(error)).__name__}).") from None
+    assert result is not None
+    return _value(result)
+
+
+def _value(result: "CallToolResult") -> JsonValue:
+    from mcp.types import EmbeddedResource, ResourceLink
+
+    parts = [block.resource if isinstance(block, EmbeddedResource) else block for block in result.content]
+    texts = [str(part.uri) if isinstance(part, ResourceLink) else getattr(part, "text", "") for part in parts]
+    text = "\n".join(filter(None, texts))
+    if result.is_error:
+        raise SkillError(text[:1000] or "The tool failed.", code="tool_error")
+    try:
+        value: JsonValue = (
+            json.loads(text) if result.structured_content is None else result.structured_content
+        )
+    except (ValueError, RecursionError):
+        return text
+    return value

@@ -1,0 +1,94 @@
+"""Bookings and blocked time. Whatever calendar stands behind them, a slot is claimed here."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Column, Index, Integer, String, bindparam, insert, select
+
+from onereply.store.db import AnyRow, Tx
+from onereply.store.links import SAME_PERSON
+from onereply.store.schema import Json, Timestamp, tenant_table
+from onereply.store.scope import Upsert
+
+bookings = tenant_table(
+    "bookings",
+    Column("id", String, primary_key=True),
+    Column("connection", String, nullable=False),
+    # `booking` or `block`.
+    Column("kind", String, nullable=False),
+    # `booked` or `cancelled`.
+    Column("status", String, nullable=False),
+    Column("practitioner_key", String, nullable=False),
+    Column("practitioner", String, nullable=False),
+    Column("service", String),
+    # Who it is for.
+    Column("name", String),
+    Column("note", String),
+    Column("starts_at", Timestamp, nullable=False),
+    Column("ends_at", Timestamp, nullable=False),
+    Column("timezone", String, nullable=False),
+    Column("conversation", String),
+    Column("customer_key", String),
+    Column("revision", Integer, nullable=False),
+    Column("created_at", Timestamp, nullable=False),
+    Column("updated_at", Timestamp, nullable=False),
+    Index(None, "tenant", "connection", "ends_at"),
+    Index(None, "tenant", "customer_key"),
+    Index(None, "tenant", "conversation"),
+)
+# The keys of changes that were made, and the state that each left, so that a retry gets the same answer.
+booking_changes = tenant_table(
+    "booking_changes",
+    Column("key", String, primary_key=True),
+    Column("result", Json, nullable=False),
+    Column("conversation", String),
+    Column("customer_key", String),
+)
+calendar_locks = tenant_table("calendar_locks", Column("connection", String, primary_key=True))
+
+_LOCK = Upsert(calendar_locks, ["connection"])
+_PUT = Upsert(bookings, [column.name for column in bookings.c if not column.primary_key])
+_HERE = bookings.c.connection == bindparam("calendar")
+_GET = select(bookings).where(_HERE, bookings.c.id == bindparam("booking"))
+_AHEAD = (_HERE, bookings.c.status == "booked", bookings.c.ends_at > bindparam("after"))
+_IN_ORDER = select(bookings).where(*_AHEAD).order_by(bookings.c.starts_at, bookings.c.id)
+_DURING = _IN_ORDER.where(bookings.c.starts_at < bindparam("before"))
+_OF_CUSTOMER = _IN_ORDER.where(bookings.c.customer_key.in_(SAME_PERSON))
+_RESULT = select(booking_changes.c.result).where(booking_changes.c.key == bindparam("change"))
+
+
+async def lock(tx: Tx, connection: str) -> None:
+    """Until this transaction ends no other, in any process, changes this calendar."""
+    await tx.execute(_LOCK, connection=connection)
+
+
+async def put(tx: Tx, values: dict[str, Any]) -> None:
+    await tx.execute(_PUT, **values)
+
+
+async def get(tx: Tx, connection: str, booking: str) -> AnyRow | None:
+    return await tx.first(_GET, calendar=connection, booking=booking)
+
+
+async def during(tx: Tx, connection: str, after: datetime, before: datetime) -> Sequence[AnyRow]:
+    return await tx.all(_DURING, calendar=connection, after=after, before=before)
+
+
+async def of_customer(tx: Tx, connection: str, customer_key: str, after: datetime) -> Sequence[AnyRow]:
+    return await tx.all(_OF_CUSTOMER, calendar=connection, after=after, who=customer_key)
+
+
+async def booked_practitioners(tx: Tx, connection: str, after: datetime) -> Sequence[AnyRow]:
+    query = select(bookings.c.practitioner_key, bookings.c.practitioner).distinct()
+    return await tx.all(query.where(*_AHEAD, bookings.c.kind == "booking"), calendar=connection, after=after)
+
+
+async def result_of(tx: Tx, key: str) -> Any:
+    return await tx.scalar(_RESULT, change=key)
+
+
+async def remember(tx: Tx, key: str, result: Any, conversation: str | None, customer_key: str | None) -> None:
+    await tx.execute(
+        insert(booking_changes), key=key, result=result, conversation=conversation, customer_key=customer_key
+    )
