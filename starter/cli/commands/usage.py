@@ -28,7 +28,7 @@ def usage(
     by: Annotated[
         str | None,
         typer.Option(
-            help="day, month, tenant, agent, channel, conversation, turn, model, purpose; or several, with commas."
+            help="day, month, tenant, agent, channel, conversation, turn, model, purpose, or several."
         ),
     ] = None,
     first: Annotated[str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="The first day.")] = None,
