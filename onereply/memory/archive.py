@@ -65,7 +65,7 @@ class Archive:
 
     def _add(self, rows: Sequence[AnyRow]) -> None:
         for row in rows:
-            self._relevance.add(row.conversation, row.at, "\n".join([*row.passages, row.details]))
+            self._relevance.add(row.conversation, row.at, row.passages, row.details)
             if self._model and row.passages:
                 self.unembedded[row.id] = len(self._ids)
                 if row.model == self._model:

@@ -1,17 +1,30 @@
 """Which old exchanges bear on a message. It knows nothing of the store."""
 
+from array import array
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 import numpy as np
+from numpy.typing import NDArray
 
 from onereply.memory.exchange import Exchange
 from onereply.search.encoders import Vectors
-from onereply.search.keywords import KeywordIndex, Scores, terms
-from onereply.search.ranking import hybrid
+from onereply.search.keywords import KeywordIndex, Scores, terms, topic_terms
+from onereply.search.ranking import standardised
 from onereply.vocabulary import CallPart, ResultPart
 
 _PAUSE = timedelta(hours=3)
 _MAX_PASSAGE, _MAX_DETAILS = 2000, 2000
+_MEANING = 1.4
+"""The weight of embeddings, where that of keywords is 1."""
+_LENT = {1: 0.55, -1: 0.45, 2: 0.4, -2: 0.4}
+"""The share of its score that an exchange lends to one so many places later: an answer seldom repeats the
+words of its question."""
+_EPISODE = 0.3
+"""The share of its best score that all of an episode get. A pause or another conversation ends an episode."""
+_SUBSTANCE = 0.4
+"""The weight of length. Without it "thanks!" beside a good match would beat a weaker match."""
+_REPEATED = 1000
 
 
 def passages(exchange: Exchange) -> list[str]:
@@ -37,22 +50,29 @@ class Relevance:
 
     def __init__(self) -> None:
         self._keywords = KeywordIndex()
-        self._episodes: list[int] = []
+        self._episodes, self._lengths = array("i"), array("i")
         self._last: tuple[str, datetime] | None = None
+        self._latest: dict[int, int] = {}
+        """By the hash of a text, the last exchange that has it."""
         self._vectors: Vectors = np.empty((0, 0), np.float32)
-        self._owners: list[int] = []
+        self._owners = array("i")
 
     @property
     def nbytes(self) -> int:
-        return self._keywords.nbytes + self._vectors.nbytes + 100 * len(self._episodes)
+        return self._keywords.nbytes + self._vectors.nbytes + 200 * len(self._episodes)
 
-    def add(self, conversation: str, at: datetime, text: str) -> None:
+    def add(self, conversation: str, at: datetime, said: Sequence[str], further: str = "") -> None:
+        """Takes an exchange's `passages` and `details`."""
         goes_on = self._last and self._last[0] == conversation and at - self._last[1] < _PAUSE
-        self._episodes.append(self._episodes[-1] + (not goes_on) if self._episodes else 0)
         self._last = conversation, at
+        text = "\n".join([*said, further])
+        self._latest[hash(text)] = len(self._episodes)
+        self._episodes.append(self._episodes[-1] + (not goes_on) if self._episodes else 0)
+        self._lengths.append(sum(map(len, said)))
         self._keywords.add(terms(text))
 
     def add_vectors(self, position: int, vectors: Vectors) -> None:
+        """One for each of the exchange's passages. Until it has them, it counts as average in meaning."""
         used, needed = len(self._owners), len(self._owners) + len(vectors)
         if needed > len(self._vectors):
             grown = np.empty((needed + needed // 4 + 8, vectors.shape[1]), np.float32)
@@ -60,14 +80,34 @@ class Relevance:
                 grown[:used] = self._vectors[:used]
             self._vectors = grown
         self._vectors[used:needed] = vectors
-        self._owners += [position] * len(vectors)
+        self._owners.extend([position] * len(vectors))
 
     def scores(self, query: str, vector: Vectors | None) -> Scores:
-        return hybrid(self._keywords.scores(terms(query)), self._similarities(vector))
+        """Higher is more relevant."""
+        if not self._episodes:
+            return np.empty(0, np.float32)
+        own = standardised(self._keywords.scores(topic_terms(query)))
+        if vector is not None and self._owners:
+            closest = np.full(len(own), np.nan, np.float32)
+            # Not `@`: BLAS would start threads that spin on after so small a job.
+            similarities = np.einsum("ij,j->i", self._vectors[: len(self._owners)], vector)
+            np.fmax.at(closest, np.array(self._owners), similarities)
+            own += _MEANING * standardised(closest)
+        substance = standardised(np.log(np.array(self._lengths, np.float32) + 15))
+        scores: Scores = own + _from_surroundings(own, np.array(self._episodes)) + _SUBSTANCE * substance
+        # What was said word for word many times must not take every place.
+        repeated = np.ones(len(own), bool)
+        repeated[list(self._latest.values())] = False
+        scores[repeated] -= _REPEATED
+        return scores
 
-    def _similarities(self, vector: Vectors | None) -> Scores | None:
-        if vector is None or not self._owners:
-            return None
-        closest = np.full(len(self._episodes), np.nan, np.float32)
-        np.fmax.at(closest, self._owners, self._vectors[: len(self._owners)] @ vector)
-        return closest
+
+def _from_surroundings(own: Scores, episodes: NDArray[np.int32]) -> Scores:
+    lent, places = np.zeros_like(own), np.arange(len(own))
+    for distance, share in _LENT.items():
+        lenders = np.clip(places - distance, 0, len(own) - 1)
+        beside = (places - lenders == distance) & (episodes[lenders] == episodes)
+        lent = np.maximum(lent, share * own[lenders] * beside)
+    starts = np.flatnonzero(np.diff(episodes, prepend=-1))
+    result: Scores = lent + _EPISODE * np.maximum.reduceat(own, starts)[episodes]
+    return result

@@ -21,13 +21,13 @@ class LocalEncoder:
     def __init__(self, folder: Path) -> None:
         """Loading takes seconds: call it in a thread."""
         import onnxruntime  # type: ignore[import-untyped]
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
         self._manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
         self.name = self._manifest.name
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=self._manifest.max_tokens)
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self._manifest.max_tokens)
         options = onnxruntime.SessionOptions()
         # More threads spin while they wait, which takes the processor from the turns.
         options.intra_op_num_threads = 1

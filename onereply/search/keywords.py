@@ -25,6 +25,18 @@ _STEMMING = threading.Lock()
 _PREFIX = 5
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.5
 
+# A question's own scaffolding. It is rare in statements, so by rarity alone it would pass for the topic.
+_FILLERS = frozenset(
+    (
+        "a an the and or of to in on at for with from by about as is are was were be been am do does did "
+        "have has had will would can could i me my you your we our he his him she her they their it its "
+        "this that s t what when where who which why how any some "
+        "o os um uma e ou de da dos das em no na nos nas para pra por com que qual quais quando onde quem "
+        "como eu meu minha voce voces seu sua foi era sou tem tenho algum alguma "
+        "el la los las un una y en del al con cual cuando donde quien yo mi tu su usted es soy fue tengo algun"
+    ).split()
+)
+
 
 @lru_cache(50_000)
 def _forms(word: str) -> tuple[str, ...]:
@@ -39,8 +51,18 @@ def _forms(word: str) -> tuple[str, ...]:
 
 def terms(text: str) -> list[str]:
     """What a text is found by, whatever its letter case and accents."""
+    return _terms(_RUN.findall(plain(text)))
+
+
+def topic_terms(query: str) -> list[str]:
+    """As `terms`, without the commonest words of English, Portuguese and Spanish if there are others."""
+    runs = _RUN.findall(plain(query))
+    return _terms([run for run in runs if run[1] not in _FILLERS] or runs)
+
+
+def _terms(runs: list[tuple[str, str]]) -> list[str]:
     found: list[str] = []
-    for unspaced, word in _RUN.findall(plain(text)):
+    for unspaced, word in runs:
         if word:
             found += _forms(word[:64])
         else:
