@@ -53,6 +53,8 @@ class Service(ChannelConfig):
 
     default_base: ClassVar[str] = ""
     dialect: ClassVar[Dialect] = PLAIN
+    has_aliases: ClassVar[bool] = False
+    """Whether one customer goes by both an id and a phone number."""
     retry_status: ClassVar[int] = 503
     """The answer that makes the service send a webhook again."""
 

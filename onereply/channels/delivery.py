@@ -23,11 +23,11 @@ class Piece:
     """The same with no markup and with the buttons as words. None if it already is that."""
 
 
-def read_tag(tag: str) -> tuple[str, str, str] | None:
-    """The conversation's key, the part and the message's id, if the tag is one of ours."""
+def read_tag(tag: str) -> tuple[str, str] | None:
+    """The conversation's key and the message's id, if the tag is one of ours."""
     match tag.split(":", 3):
-        case ["onereply", key, part, message]:
-            return key, part, message
+        case ["onereply", key, _, message]:
+            return key, message
     return None
 
 

@@ -11,6 +11,7 @@ import httpx
 from onereply.base import SecretRef
 from onereply.channels.loose import Loose
 from onereply.errors import Invalid, OneReplyError, TryLater, Undeliverable
+from onereply.messages import ConversationRef
 from onereply.net import read_at_most, retry_after
 
 if TYPE_CHECKING:
@@ -50,6 +51,12 @@ class Line:
     rt: "Runtime"
     tenant: "Tenant"
     name: str
+
+    def ref(self, conversation: str) -> ConversationRef:
+        agent = self.tenant.channels[self.name].agent
+        return ConversationRef(
+            tenant=self.tenant.name, agent=agent, channel=self.name, conversation=conversation
+        )
 
     def secret(self, ref: SecretRef) -> str:
         # A pasted token often ends in a line break.

@@ -1,0 +1,44 @@
+"""Whether a channel is ready for customers."""
+
+from urllib.parse import urlsplit
+
+import httpx
+
+from onereply.channels.adapter import Check, Service
+from onereply.channels.line import FAILURES, Line
+from onereply.runtime import Runtime
+
+
+async def check_channel(line: Line) -> list[Check]:
+    tenant, channel = line.tenant, line.tenant.channels[line.name]
+    state = tenant.agents.get(channel.agent)
+    published = bool(state and state.published)
+    detail = f"The agent {channel.agent} is {'published' if published else 'not published'}."
+    checks = [Check(name="agent", ok=published, detail=detail)]
+    if not isinstance(channel, Service):
+        return checks
+    url = channel.links(line.rt.settings, tenant.name, line.name)["webhook_url"]
+    if url:
+        checks.append(
+            await _public_address(line.rt, needs_https=channel.default_base != "" and not channel.base_url)
+        )
+    try:
+        for secret in channel.secrets:
+            line.secret(secret)
+        return checks + await channel.check(line, url or "")
+    except FAILURES as error:
+        return [*checks, Check(name="credentials", ok=False, detail=str(error))]
+
+
+async def _public_address(rt: Runtime, *, needs_https: bool) -> Check:
+    base, fault = rt.settings.public_url, ""
+    if needs_https and urlsplit(base).scheme != "https":
+        fault = f"The service needs a public https:// address, and ONEREPLY_PUBLIC_URL is {base}."
+    else:
+        try:
+            (await rt.net.trusted.get(rt.settings.link("/healthz"), timeout=5)).raise_for_status()
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            fault = (
+                f"ONEREPLY_PUBLIC_URL, {base}, does not lead to a healthy server ({type(error).__name__})."
+            )
+    return Check(name="public address", ok=not fault, detail=fault or f"{base} answers.")

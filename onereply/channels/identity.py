@@ -1,0 +1,54 @@
+"""One customer, whether a message names them by id, by phone number or by both."""
+
+from onereply.base import now
+from onereply.channels.events import Event, Renamed
+from onereply.channels.line import Line
+from onereply.messages import ConversationRef, customer_key
+from onereply.store import aliases, conversations
+from onereply.store.db import Tx
+
+
+def _aliases(user_id: str, phone: str) -> list[str]:
+    return [alias for alias in (user_id, phone and f"+{phone}") if alias]
+
+
+async def _look_up(tx: Tx, line: Line, event: Event) -> tuple[ConversationRef, list[str]]:
+    """The conversation, and the event's aliases that do not lead to it yet."""
+    user_id, phone = event.conversation, f"+{event.phone}"
+    known = await aliases.find(tx, line.name, user_id, phone)
+    name = known.get(user_id) or known.get(phone)
+    if name and user_id and user_id not in known:
+        others = await aliases.of_customer(tx, customer_key(tx.tenant, line.name, name))
+        if any(not alias.startswith("+") for alias in others):
+            name = None  # The number has passed to someone new, who must not inherit its history.
+    ref = line.ref(name or user_id or event.phone)
+    return ref, [alias for alias in _aliases(user_id, event.phone) if known.get(alias) != ref.conversation]
+
+
+async def identify(line: Line, event: Event, *, remember: bool) -> ConversationRef:
+    async with line.rt.db.read(line.tenant.name) as tx:
+        ref, new = await _look_up(tx, line, event)
+    if new and remember:
+        async with line.rt.db.write(line.tenant.name) as tx:
+            ref, new = await _look_up(tx, line, event)  # Another message may have got here first.
+            await conversations.touch(tx, ref, now(), numbers=0)
+            for alias in new:
+                await aliases.put(tx, ref, alias)
+    return ref
+
+
+async def rename(line: Line, ref: ConversationRef, event: Renamed) -> None:
+    """Keep the conversation, and send to the new address from now on."""
+    async with line.rt.db.write(ref.tenant) as tx:
+        row = await conversations.get_conversation(tx, ref.key)
+        if row is None or not (new := _aliases(event.new_id, event.new_phone)):
+            return
+        old = await aliases.of_customer(tx, ref.customer_key(ref.conversation))
+        if set(new) <= set(old):
+            return
+        route = {**(row.route or {}), "user_id": event.new_id, "phone": event.new_phone}
+        await conversations.touch(tx, ref, now(), numbers=0, route=route)
+        for alias in old:
+            await aliases.remove(tx, line.name, alias)
+        for alias in new:
+            await aliases.put(tx, ref, alias)

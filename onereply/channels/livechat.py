@@ -1,0 +1,201 @@
+"""A LiveChat bot, on version 3.6 of the Agent Chat and Configuration APIs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from cachetools import TTLCache
+from pydantic import Field
+
+from onereply.base import SecretRef, Text, digest
+from onereply.channels.adapter import Check, Registration, Service
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Handed, Holder, Hook, Said, StaffSaid, file, joined
+from onereply.channels.line import Answer, Line, Malformed
+from onereply.channels.loose import Loose
+from onereply.channels.markup import Dialect
+from onereply.channels.signing import same
+from onereply.errors import TryLater
+from onereply.messages import Button
+from onereply.store.db import AnyRow
+
+if TYPE_CHECKING:
+    from onereply.runtime import Runtime
+
+_ACTIONS = ("incoming_chat", "incoming_event", "chat_transferred", "chat_deactivated")
+_PASSING = ("too_many_requests", "request_timeout", "internal", "service_unavailable")
+
+Key = Annotated[Text, Field(min_length=1, max_length=128)]
+
+
+class _BotTokens:
+    def __init__(self, rt: "Runtime") -> None:
+        self.issued: TTLCache[str, str] = TTLCache(1000, ttl=23 * 3600)  # A token lasts 24 hours.
+
+
+def _result(answer: Answer) -> Loose:
+    error = answer.body["error"]["type"].text[:60]
+    if answer.ok and not error:
+        return answer.body
+    if error in _PASSING:
+        raise TryLater(f"LiveChat answered {error}.", answer.retry_after)
+    raise (
+        Malformed("LiveChat answered validation.")
+        if error == "validation"
+        else answer.failure("LiveChat", error)
+    )
+
+
+class LiveChat(Service):
+    default_base: ClassVar[str] = "https://api.livechatinc.com"
+    dialect: ClassVar[Dialect] = Dialect(length=lambda text: len(text.encode()))
+
+    kind: Literal["livechat"]
+    organization_id: Key
+    client_id: Key
+    bot_id: Key
+    bot_secret: SecretRef
+    secret_key: SecretRef
+    account_id: Key
+    access_token: SecretRef
+    """A personal access token, which issues the bot's tokens and registers webhooks."""
+    group_id: int = Field(0, ge=0)
+    """Whom a chat is handed to."""
+
+    @property
+    def limit(self) -> int:
+        return 16_000
+
+    def verify(self, line: Line, hook: Hook) -> bool:
+        return same(hook.body["secret_key"].text, line.secret(self.secret_key))
+
+    def events(self, line: Line, body: Loose) -> Iterator[Event]:
+        payload = body["payload"]
+        chat = payload["chat_id"].text or payload["chat"]["id"].text
+        match body["action"].text:
+            case "incoming_event":
+                yield from self._said(chat, payload["event"], None)
+            case "incoming_chat":
+                customers = {u["id"].text for u in payload["chat"]["users"] if u["type"].text == "customer"}
+                # A chat that staff hand back brings its earlier messages, which they have dealt with.
+                if payload["transferred_from"] or payload["chat"]["transferred_from"]:
+                    yield Handed(conversation=chat, to="agent")
+                    return
+                for event in payload["chat"]["thread"]["events"]:
+                    if not customers or event["author_id"].text in customers:
+                        yield from self._said(chat, event, "agent")
+            case "chat_transferred":
+                ours = any(agent.text == self.bot_id for agent in payload["transferred_to"]["agent_ids"])
+                yield Handed(conversation=chat, to="agent" if ours else "staff")
+            case "chat_deactivated":
+                yield Handed(conversation=chat, to="agent")
+
+    def _said(self, chat: str, event: Loose, holder: Holder | None) -> Iterator[Event]:
+        # An event names its author by id alone: an address for staff, 32 hex digits for a bot.
+        author, kind = event["author_id"].text, event["type"].text
+        if event["visibility"].text == "agents" or kind not in ("message", "file", "filled_form"):
+            return
+        if author == self.bot_id or re.fullmatch("[0-9a-f]{32}", author):
+            return
+        answers = (
+            f"{f['label'].text} {(f['answer']['label'] or f['answer']).text}"
+            for f in event["fields"]
+            if f["answer"]
+        )
+        text = event["text"].text or joined(answers, "\n")
+        common: dict[str, Any] = {
+            "conversation": chat,
+            "id": event["id"].text,
+            "at": event["created_at"].time,
+        }
+        if "@" in author:
+            yield StaffSaid(**common, text=text or "[file]")
+            return
+        files = (
+            [file(event["content_type"].text, event["name"].text, url=event["url"].text)]
+            if kind == "file"
+            else []
+        )
+        button = event["postback"]["id"].text
+        yield Said(**common, text=text, customer=author, attachments=files, button=button, holder=holder)
+
+    async def _as_owner(self, line: Line, api: str, action: str, **body: Any) -> Loose:
+        auth = (self.account_id, line.secret(self.access_token))
+        return _result(
+            await line.call("POST", f"{self.base}/v3.6/{api}/action/{action}", auth=auth, json=body)
+        )
+
+    async def _bot_token(self, line: Line, *, renew: bool) -> str:
+        secret, issued = line.secret(self.bot_secret), line.rt.shared(_BotTokens).issued
+        key = digest(line.tenant.name, self.base, self.bot_id, secret)
+        if renew or (token := issued.get(key)) is None:
+            ids = self.model_dump(include={"bot_id", "client_id", "organization_id"})
+            answer = await self._as_owner(line, "configuration", "issue_bot_token", bot_secret=secret, **ids)
+            issued[key] = token = answer["token"].text
+        return token
+
+    async def _as_bot(self, line: Line, action: str, **body: Any) -> Loose:
+        for renew in (False, True):
+            headers = {"Authorization": f"Bearer {await self._bot_token(line, renew=renew)}"}
+            answer = await line.call(
+                "POST", f"{self.base}/v3.6/agent/action/{action}", headers=headers, json=body
+            )
+            if answer.body["error"]["type"].text != "authentication":
+                break
+        return _result(answer)
+
+    def button_limit(self, buttons: Sequence[Button]) -> int | None:
+        return 640 if len(buttons) <= 13 and all(len(button.title) <= 20 for button in buttons) else None
+
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        event: dict[str, Any] = {"type": "message", "text": piece.text}
+        if piece.buttons:
+            buttons = [
+                {"type": "message", "text": b.title, "value": b.title, "postback_id": b.id, "user_ids": []}
+                for b in piece.buttons
+            ]
+            elements = [{"title": piece.text, "buttons": buttons}]
+            event = {"type": "rich_message", "template_id": "quick_replies", "elements": elements}
+        event["visibility"] = "all"
+        return (await self._as_bot(delivery.line, "send_event", chat_id=delivery.row.name, event=event))[
+            "event_id"
+        ].text
+
+    async def show_typing(self, line: Line, row: AnyRow, message_id: str) -> None:
+        await self._as_bot(line, "send_typing_indicator", chat_id=row.name, is_typing=True)
+
+    async def hand_over(self, line: Line, row: AnyRow, to: Holder) -> bool:
+        target = (
+            {"type": "group", "ids": [self.group_id]}
+            if to == "staff"
+            else {"type": "agent", "ids": [self.bot_id]}
+        )
+        # With nobody free the transfer would fail; this way the chat waits in the group's queue.
+        options = {"ignore_agents_availability": True, "ignore_requester_presence": True}
+        await self._as_bot(line, "transfer_chat", id=row.name, target=target, **options)
+        return True
+
+    async def register(self, line: Line, url: str) -> Registration:
+        owner, secret = {"owner_client_id": self.client_id}, line.secret(self.secret_key)
+        earlier = await self._as_owner(line, "configuration", "list_webhooks", **owner)
+        for action in _ACTIONS:
+            hook = {"action": action, "url": url, "secret_key": secret, "type": "bot"}
+            await self._as_owner(line, "configuration", "register_webhook", **hook, **owner)
+        # The old ones go last, so that no event falls into a gap. One that arrives twice is stored once.
+        for old in earlier:
+            if old["url"].text == url:
+                await self._as_owner(line, "configuration", "unregister_webhook", id=old["id"].text, **owner)
+        await self._as_owner(
+            line, "agent", "set_routing_status", agent_id=self.bot_id, status="accepting_chats"
+        )
+        return Registration(registered=True, detail=f"The bot accepts chats, and their events go to {url}.")
+
+    async def check(self, line: Line, url: str) -> list[Check]:
+        await self._bot_token(line, renew=True)
+        hooks = await self._as_owner(line, "configuration", "list_webhooks", owner_client_id=self.client_id)
+        missing = sorted(set(_ACTIONS) - {hook["action"].text for hook in hooks if hook["url"].text == url})
+        detail = f"Register the channel: {joined(missing)} is missing." if missing else "Registered."
+        return [
+            Check(name="credentials", ok=True, detail="LiveChat issued a token for the bot."),
+            Check(name="webhook", ok=not missing, detail=detail),
+        ]

@@ -1,0 +1,55 @@
+"""EngageLab's LiveDesk. Experimental: sending is documented, but its webhook is assumed to be Chatwoot's."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar, Literal
+from urllib.parse import quote
+
+from pydantic import Field
+
+from onereply.base import SecretRef
+from onereply.channels.adapter import Registration, Service
+from onereply.channels.chatwoot import DIALECT, message_event
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Hook, StaffSaid
+from onereply.channels.line import Line
+from onereply.channels.loose import Loose
+from onereply.channels.markup import Dialect
+from onereply.channels.signing import same
+
+
+class LiveDesk(Service):
+    default_base: ClassVar[str] = "https://livedesk-api.engagelab.com"
+    dialect: ClassVar[Dialect] = DIALECT
+    retry_status: ClassVar[int] = 500
+
+    kind: Literal["livedesk"]
+    api_key: SecretRef
+    api_secret: SecretRef
+    webhook_token: SecretRef
+    """No signature is documented, so the webhook's address carries this as `?token=`."""
+    max_length: int = Field(4096, ge=100, le=100_000)
+
+    @property
+    def limit(self) -> int:
+        return self.max_length
+
+    def verify(self, line: Line, hook: Hook) -> bool:
+        return same(hook.query.get("token", ""), line.secret(self.webhook_token))
+
+    def events(self, line: Line, body: Loose) -> Iterator[Event]:
+        if event := message_event(body):
+            # We send with an account's key and not as a bot, so our messages may come back as a user's.
+            yield replace(event, may_be_ours=True) if isinstance(event, StaffSaid) else event
+
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        line = delivery.line
+        url = f"{self.base}/api/v2/accounts/conversations/{quote(delivery.row.name, safe='')}/messages"
+        auth = (line.secret(self.api_key), line.secret(self.api_secret))
+        answer = await line.call("POST", url, auth=auth, json={"content": piece.text})
+        if not answer.ok:
+            raise answer.failure("LiveDesk")
+        return answer.body["id"].text
+
+    async def register(self, line: Line, url: str) -> Registration:
+        return await super().register(line, f"{url}?token=<the secret {self.webhook_token.secret}>")

@@ -1,0 +1,176 @@
+"""A Slack app: direct messages, mentions, and the threads that it has been called into."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, ClassVar, Literal
+from urllib.parse import parse_qs, urlsplit
+
+from pydantic import JsonValue
+
+from onereply.base import SecretRef
+from onereply.channels.adapter import Check, Service
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Hook, Said, file
+from onereply.channels.line import Line, Malformed
+from onereply.channels.loose import Loose
+from onereply.channels.markup import CHAT_MARKS, Dialect
+from onereply.channels.signing import hex_hmac, is_fresh, same
+from onereply.errors import TryLater, Undeliverable
+from onereply.messages import Attachment, Button
+
+_BY_PEOPLE = ("", "file_share", "thread_broadcast", "me_message")
+_PASSING = (
+    "ratelimited",
+    "rate_limited",
+    "service_unavailable",
+    "internal_error",
+    "fatal_error",
+    "request_timeout",
+)
+
+_escape = partial(html.escape, quote=False)
+
+
+def _readable(text: str, bot: str) -> str:
+    def spelled(found: re.Match[str]) -> str:
+        target, _, label = found[1].partition("|")
+        if target == f"@{bot}":
+            return ""
+        if "://" in target and label and label not in target:
+            return f"{label} ({target})"
+        return label if label and "://" not in target else target
+
+    text = re.sub(r"<([^<>]*)>", spelled, text).strip()
+    # Slack escapes only these three, so `&copy=1` in a link is no entity.
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _where(channel: str, message: Loose, direct: bool) -> dict[str, Any]:
+    """A direct chat is one conversation. Elsewhere each thread is."""
+    thread = message["thread_ts"].text or ("" if direct else message["ts"].text)
+    return {
+        "conversation": channel if direct else f"{channel}:{thread}",
+        "route": {"channel": channel, "thread_ts": thread} if thread else {"channel": channel},
+    }
+
+
+class Slack(Service):
+    default_base: ClassVar[str] = "https://slack.com/api"
+    dialect: ClassVar[Dialect] = Dialect(CHAT_MARKS, _escape, _escape, link="<{url}|{label}>")
+
+    kind: Literal["slack"]
+    bot_token: SecretRef
+    signing_secret: SecretRef
+
+    @property
+    def limit(self) -> int:
+        return 4000
+
+    def verify(self, line: Line, hook: Hook) -> bool:
+        at = hook.headers.get("x-slack-request-timestamp", "")
+        expected = "v0=" + hex_hmac(line.secret(self.signing_secret), f"v0:{at}:".encode(), hook.raw)
+        return is_fresh(at) and same(hook.headers.get("x-slack-signature", ""), expected)
+
+    def body(self, hook: Hook) -> Loose:
+        if hook.raw.startswith(b"payload="):  # A tap on a button.
+            return Loose.parse(parse_qs(hook.raw.decode(errors="replace")).get("payload", [""])[0])
+        return hook.body
+
+    def answer(self, body: Loose) -> JsonValue:
+        return (
+            {"challenge": body["challenge"].text} if body["type"].text == "url_verification" else {"ok": True}
+        )
+
+    def events(self, line: Line, body: Loose) -> Iterator[Event]:
+        if body["type"].text == "block_actions":
+            channel, action = body["channel"]["id"].text, body["actions"].first
+            yield Said(
+                **_where(channel, body["message"], direct=channel.startswith("D")),
+                id=f"tap:{action['action_ts'].text}",
+                at=action["action_ts"].time,
+                customer=body["user"]["id"].text,
+                text=action["text"]["text"].text,
+                button=action["value"].text,
+            )
+        event, bot = body["event"], body["authorizations"].first["user_id"].text
+        if event["type"].text not in ("message", "app_mention") or event["subtype"].text not in _BY_PEOPLE:
+            return
+        channel, user, text = event["channel"].text, event["user"].text, event["text"].text
+        if event["bot_id"] or user in ("", bot, "USLACKBOT"):
+            return
+        direct = event["channel_type"].text == "im" or channel.startswith("D")
+        called = direct or event["type"].text == "app_mention" or f"<@{bot}>" in text
+        if called or event["thread_ts"]:
+            files = [
+                file(
+                    f["mimetype"].text,
+                    f["name"].text,
+                    handle=f["id"].text or "file",
+                    url=f["url_private"].text,
+                )
+                for f in event["files"]
+            ]
+            # A mention arrives as two events, and a retry as a third. All have the same `ts`.
+            yield Said(
+                **_where(channel, event, direct),
+                id=event["ts"].text,
+                at=event["ts"].time,
+                customer=user,
+                text=_readable(text, bot) or ("" if files else "[Mentioned you]"),
+                attachments=files,
+                only_known=not called,
+            )
+
+    async def _call(self, line: Line, method: str, **body: Any) -> Loose:
+        answer = await line.call(
+            "POST", f"{self.base}/{method}", headers=line.bearer(self.bot_token), json=body
+        )
+        if answer.ok and answer.body["ok"]:
+            return answer.body
+        error = answer.body["error"].text[:60]
+        if error in _PASSING:
+            raise TryLater(f"Slack answered {error}.", answer.retry_after)
+        if error.startswith("invalid_blocks"):
+            raise Malformed(f"Slack answered {error}.")
+        raise answer.failure("Slack", error)
+
+    def button_limit(self, buttons: Sequence[Button]) -> int | None:
+        return 3000 if len(buttons) <= 25 and all(0 < len(button.title) <= 75 for button in buttons) else None
+
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        text = _escape(piece.text) if piece.plain is None else piece.text
+        body: dict[str, Any] = {
+            "channel": delivery.row.name,
+            **delivery.route,
+            "text": text,
+            "unfurl_links": False,
+        }
+        if piece.buttons:
+            buttons = [
+                {
+                    "type": "button",
+                    "action_id": f"choice-{at}",
+                    "value": b.id,
+                    "text": {"type": "plain_text", "text": b.title},
+                }
+                for at, b in enumerate(piece.buttons)
+            ]
+            # Without `verbatim`, Slack turns a plain @channel into a notification.
+            section = {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
+            body["blocks"] = [section, {"type": "actions", "elements": buttons}]
+        return (await self._call(delivery.line, "chat.postMessage", **body))["ts"].text
+
+    async def fetch(self, line: Line, attachment: Attachment, limit: int) -> bytes:
+        # A file that is shared from elsewhere has that site's address, which must not see the token.
+        base, url = urlsplit(self.base), attachment.url or ""
+        if not url.startswith(("https://files.slack.com/", f"{base.scheme}://{base.netloc}/")):
+            raise Undeliverable("The file is not kept by Slack.")
+        return await line.download(url, limit, line.bearer(self.bot_token))
+
+    async def check(self, line: Line, url: str) -> list[Check]:
+        who = await self._call(line, "auth.test")
+        return [
+            Check(name="credentials", ok=True, detail=f"The bot is {who['user'].text} in {who['team'].text}.")
+        ]

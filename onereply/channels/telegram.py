@@ -1,0 +1,191 @@
+"""A Telegram bot."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from onereply.base import SecretRef, digest
+from onereply.channels.adapter import Check, Registration, Service
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Hook, Said, file, joined, place, unreadable
+from onereply.channels.line import Line, Malformed
+from onereply.channels.loose import Loose
+from onereply.channels.markup import Dialect
+from onereply.channels.signing import same
+from onereply.errors import Invalid, Undeliverable
+from onereply.messages import Attachment, Button
+from onereply.settings import Settings
+from onereply.store.db import AnyRow
+
+UPDATES = ["message", "edited_message", "callback_query"]
+
+_TAGS = {"strong": "b", "em": "i", "s": "s", "code": "code", "pre": "pre"}
+_MEDIA = {
+    "voice": "audio/ogg",
+    "audio": "audio/mpeg",
+    "video": "video/mp4",
+    "video_note": "video/mp4",
+    "document": "application/octet-stream",
+}
+
+
+class WebhookInTheWay(Undeliverable):
+    """A bot cannot be polled while it has a webhook."""
+
+
+def _literal(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+def _escape(text: str) -> str:
+    """Telegram notifies any @name that it finds in plain text, but not one in code."""
+    return re.sub(r"(?<![\w/])@[A-Za-z]\w{2,}", r"<code>\g<0></code>", _literal(text))
+
+
+class Telegram(Service):
+    default_base: ClassVar[str] = "https://api.telegram.org"
+    dialect: ClassVar[Dialect] = Dialect(
+        marks={style: (f"<{tag}>", f"</{tag}>") for style, tag in _TAGS.items()},
+        escape=_escape,
+        escape_literal=_literal,
+        link='<a href="{url}">{label}</a>',
+    )
+
+    kind: Literal["telegram"]
+    bot_token: SecretRef
+    secret_token: SecretRef | None = None
+    polling: bool = False
+
+    @model_validator(mode="after")
+    def _can_receive(self) -> Self:
+        if not (self.secret_token or self.polling):
+            raise ValueError("needs a `secret_token` for its webhook, or `polling: true`")
+        return self
+
+    @property
+    def limit(self) -> int:
+        return 4096
+
+    def links(self, settings: Settings, tenant: str, name: str) -> dict[str, str | None]:
+        return {"webhook_url": None} if self.polling else super().links(settings, tenant, name)
+
+    def verify(self, line: Line, hook: Hook) -> bool:
+        given = hook.headers.get("x-telegram-bot-api-secret-token", "")
+        return self.secret_token is not None and same(given, line.secret(self.secret_token))
+
+    def events(self, line: Line, body: Loose) -> Iterator[Event]:
+        tap = body["callback_query"]
+        message = tap["message"] or body["message"] or body["edited_message"]
+        sender, chat = tap["from"] or message["from"], message["chat"]["id"]
+        if not chat or (sender["is_bot"] and not message["sender_chat"]):
+            return
+        route = {"chat_id": chat.value}
+        if message["is_topic_message"]:
+            route["message_thread_id"] = message["message_thread_id"].value
+        where: dict[str, Any] = {
+            "conversation": ":".join(Loose(part).text for part in route.values()),
+            "customer": (sender["id"] if tap else message["sender_chat"]["id"] or sender["id"]).text,
+            "route": route,
+        }
+        if tap:
+            keys = (key for row in message["reply_markup"]["inline_keyboard"] for key in row)
+            title = next((k["text"].text for k in keys if k["callback_data"].text == tap["data"].text), "")
+            yield Said(**where, id=f"tap:{tap['id'].text}", text=title, button=tap["data"].text)
+            return
+        text, attachments = _content(message)
+        if text or attachments:
+            # An edit that changes nothing is a duplicate. Another bot's messages are numbered afresh.
+            bot = line.secret(self.bot_token).partition(":")[0]
+            name = f"{message['message_id'].text}:{digest(bot, text)[:8]}"
+            text = f"[Edited] {text}" if body["edited_message"] and text else text
+            at = (message["edit_date"] or message["date"]).time
+            yield Said(**where, id=name, at=at, text=text, attachments=attachments)
+
+    async def call(self, line: Line, method: str, *, seconds: float = 15, **body: Any) -> Loose:
+        url = f"{self.base}/bot{line.secret(self.bot_token)}/{method}"
+        answer = await line.call("POST", url, json=body, seconds=seconds)
+        if answer.ok and answer.body["ok"].value is not False:
+            return answer.body["result"]
+        # What follows a second colon may quote the message.
+        cause = ":".join(answer.body["description"].text.split(":")[:2])[:120]
+        answer = answer._replace(
+            status=int(answer.body["error_code"].number or answer.status),
+            retry_after=answer.body["parameters"]["retry_after"].number or answer.retry_after,
+        )
+        if answer.status == 400 and re.search("entit|button|markup|url", cause, re.IGNORECASE):
+            raise Malformed(f"Telegram refused the markup: {cause}")
+        if answer.status == 409 and "webhook" in cause.lower():
+            raise WebhookInTheWay(cause)
+        raise answer.failure("Telegram", cause)
+
+    async def acknowledge(self, line: Line, body: Loose) -> None:
+        if tap := body["callback_query"]["id"].text:  # The button spins until this call.
+            await self.call(line, "answerCallbackQuery", callback_query_id=tap, seconds=5)
+
+    def button_limit(self, buttons: Sequence[Button]) -> int | None:
+        return self.limit if all(0 < len(button.id.encode()) <= 64 for button in buttons) else None
+
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        body = {**_address(delivery.row), "text": piece.text}
+        if piece.plain is not None:
+            body["parse_mode"] = "HTML"
+        if piece.buttons:
+            keys = [{"text": button.title, "callback_data": button.id} for button in piece.buttons]
+            body["reply_markup"] = {"inline_keyboard": [keys[at : at + 3] for at in range(0, len(keys), 3)]}
+        return (await self.call(delivery.line, "sendMessage", **body))["message_id"].text
+
+    async def show_typing(self, line: Line, row: AnyRow, message_id: str) -> None:
+        await self.call(line, "sendChatAction", **_address(row), action="typing")
+
+    async def fetch(self, line: Line, attachment: Attachment, limit: int) -> bytes:
+        path = (await self.call(line, "getFile", file_id=attachment.handle))["file_path"].text
+        return await line.download(f"{self.base}/file/bot{line.secret(self.bot_token)}/{path}", limit)
+
+    async def register(self, line: Line, url: str) -> Registration:
+        if self.polling or not self.secret_token:
+            await self.call(line, "deleteWebhook")
+            return Registration(registered=True, detail="The bot is polled, so it needs no webhook.")
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret := line.secret(self.secret_token)):
+            raise Invalid("Telegram takes a secret token of 1 to 256 letters, digits, _ and -.")
+        await self.call(line, "setWebhook", url=url, secret_token=secret, allowed_updates=UPDATES)
+        return Registration(registered=True, detail=f"The bot's updates go to {url}.")
+
+    async def check(self, line: Line, url: str) -> list[Check]:
+        bot, hook = await self.call(line, "getMe"), await self.call(line, "getWebhookInfo")
+        fault = ""
+        if hook["url"].text != url:
+            fault = "Telegram has another address, or none. Register the channel."
+        elif hook["pending_update_count"] and hook["last_error_message"]:
+            fault = f"Telegram cannot deliver: {hook['last_error_message'].text[:200]}"
+        return [
+            Check(name="credentials", ok=True, detail=f"The bot is @{bot['username'].text}."),
+            Check(name="webhook", ok=not fault, detail=fault or ("Registered." if url else "Polled.")),
+        ]
+
+
+def _address(row: AnyRow) -> dict[str, Any]:
+    return row.route or {"chat_id": row.name}
+
+
+def _content(message: Loose) -> tuple[str, list[Attachment]]:
+    """Nothing for a service message, such as someone joining a group."""
+    text = message["text"].text or message["caption"].text
+    if sizes := list(message["photo"]):
+        largest = max(sizes, key=lambda size: size["width"].number or 0)
+        return text, [file("image/jpeg", handle=largest["file_id"].text)]
+    for kind, usual_type in _MEDIA.items():
+        if media := message[kind]:
+            media_type = media["mime_type"].text or usual_type
+            return text, [file(media_type, media["file_name"].text, handle=media["file_id"].text)]
+    if location := message["location"]:
+        return text, [place(location, message["venue"]["title"].text, message["venue"]["address"].text)]
+    if contact := message["contact"]:
+        name = joined((contact["first_name"].text, contact["last_name"].text), " ")
+        return f"[Contact] {joined((name, contact['phone_number'].text))}", []
+    if sticker := message["sticker"]:
+        return f"[Sticker] {sticker['emoji'].text}".strip(), []
+    other = next((kind for kind in ("poll", "dice", "game", "story", "checklist") if message[kind]), None)
+    return text or (unreadable(other) if other else ""), []

@@ -1,0 +1,118 @@
+"""Any system that can post JSON and take it. Both directions are signed as Standard Webhooks."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from onereply.base import SecretRef, Text, Url, digest
+from onereply.channels.adapter import Service
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Hook, Said, StaffSaid
+from onereply.channels.line import Line
+from onereply.channels.loose import Loose
+from onereply.channels.markup import MARKDOWN, Dialect
+from onereply.channels.signing import is_signed, sign
+from onereply.errors import Invalid, describe
+from onereply.messages import MAX_ATTACHMENTS, Attachment, Button, Id, Moment
+
+
+class _File(BaseModel):
+    """With no `media` or `handle`, so that a sender cannot name bytes that are someone else's."""
+
+    media_type: Id
+    name: Annotated[Text, Field(max_length=512)] | None = None
+    url: Url | None = None
+    lat: float | None = Field(None, ge=-90, le=90)
+    lng: float | None = Field(None, ge=-180, le=180)
+
+
+class _Incoming(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Id
+    conversation: Id
+    role: Literal["customer", "staff"] = "customer"
+    text: Text = ""
+    customer: Id | None = None
+    sent_at: Moment | None = None
+    attachments: list[_File] = Field([], max_length=MAX_ATTACHMENTS)
+    button: Id | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.text.strip() or (self.role == "customer" and (self.attachments or self.button))):
+            raise ValueError("a message needs a text, an attachment or a button")
+        return self
+
+
+class Webhook(Service):
+    dialect: ClassVar[Dialect] = MARKDOWN
+
+    kind: Literal["webhook"]
+    url: Url | None = None
+    secret: SecretRef
+    max_length: int = Field(100_000, ge=100, le=100_000)
+
+    @model_validator(mode="after")
+    def _can_reply(self) -> Self:
+        if not (self.url or self.base_url):
+            raise ValueError("needs the `url` that replies are posted to")
+        return self
+
+    @property
+    def limit(self) -> int:
+        return self.max_length
+
+    def verify(self, line: Line, hook: Hook) -> bool:
+        return is_signed(line.secret(self.secret), hook.headers, hook.raw)
+
+    def body(self, hook: Hook) -> Loose:
+        if not isinstance(hook.body.value, dict):
+            raise Invalid("The body must be a JSON object.")
+        return Loose({"id": hook.headers.get("webhook-id"), **hook.body.value})
+
+    def events(self, line: Line, body: Loose) -> Iterator[Event]:
+        """The sender is the tenant's own program, so a wrong body is refused and not skipped."""
+        try:
+            got = _Incoming.model_validate(body.value)
+        except ValidationError as error:
+            raise Invalid(describe(error)) from None
+        if got.role == "staff":
+            yield StaffSaid(conversation=got.conversation, id=got.id, text=got.text)
+        else:
+            yield Said(
+                conversation=got.conversation,
+                id=got.id,
+                at=got.sent_at,
+                text=got.text,
+                customer=got.customer or "",
+                attachments=[Attachment(**item.model_dump()) for item in got.attachments],
+                button=got.button or "",
+            )
+
+    def button_limit(self, buttons: Sequence[Button]) -> int | None:
+        return self.limit
+
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        row, line, name = delivery.row, delivery.line, f"msg_{digest(piece.tag)}"
+        message = {
+            "type": "message",
+            "id": name,
+            "message": delivery.outgoing.id,
+            "tenant": row.tenant,
+            "agent": row.agent,
+            "channel": row.channel,
+            "conversation": row.name,
+            "customer": row.customer,
+            "role": "staff" if delivery.outgoing.staff else "agent",
+            "text": piece.text,
+            "buttons": [button.model_dump() for button in piece.buttons],
+        }
+        body = json.dumps(message).encode()
+        headers = {"Content-Type": "application/json", **sign(line.secret(self.secret), name, body)}
+        answer = await line.call("POST", self.url or self.base_url or "", content=body, headers=headers)
+        if not answer.ok:
+            raise answer.failure("The channel's address")
+        return name

@@ -1,0 +1,153 @@
+"""A WhatsApp number: its settings, and its calls to the Graph API."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any, ClassVar, Literal
+from urllib.parse import quote
+
+from pydantic import Field
+
+from onereply.base import SecretRef, now
+from onereply.channels.adapter import Check, Registration, Service
+from onereply.channels.delivery import Delivery, Piece
+from onereply.channels.events import Event, Hook
+from onereply.channels.line import Line
+from onereply.channels.loose import Loose
+from onereply.channels.markup import CHAT_MARKS, Dialect, utf16_length
+from onereply.channels.signing import hex_hmac, same
+from onereply.channels.whatsapp import codes, inbound
+from onereply.channels.whatsapp.templates import Template, choose, window_is_open
+from onereply.errors import TooLarge, Undeliverable
+from onereply.messages import Attachment, Button
+from onereply.settings import Settings
+from onereply.store.db import AnyRow
+
+WEBHOOK_PATH = "/webhooks/whatsapp"
+
+GraphId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$", coerce_numbers_to_str=True)]
+
+
+def claim_of(number: str) -> str:
+    return f"The WhatsApp number {number}"
+
+
+class WhatsApp(Service):
+    default_base: ClassVar[str] = "https://graph.facebook.com/v26.0"
+    dialect: ClassVar[Dialect] = Dialect(CHAT_MARKS)
+    has_aliases: ClassVar[bool] = True
+
+    kind: Literal["whatsapp"]
+    phone_number_id: GraphId
+    access_token: SecretRef
+    app_secret: SecretRef
+    verify_token: SecretRef
+    business_account_id: GraphId | None = None
+    templates: list[Template] = Field([], max_length=100)
+
+    @property
+    def claim(self) -> str:
+        return claim_of(self.phone_number_id)
+
+    @property
+    def limit(self) -> int:
+        return 4096
+
+    def links(self, settings: Settings, tenant: str, name: str) -> dict[str, str | None]:
+        return {"webhook_url": settings.link(WEBHOOK_PATH)}
+
+    def verify(self, line: Line, hook: Hook) -> bool:
+        expected = "sha256=" + hex_hmac(line.secret(self.app_secret), hook.raw)
+        return same(hook.headers.get("x-hub-signature-256", ""), expected)
+
+    def events(self, line: Line, body: Loose) -> Iterator[Event]:
+        """`body` is the list of this number's changes."""
+        for change in body:
+            yield from inbound.events(change)
+
+    def button_limit(self, buttons: Sequence[Button]) -> int | None:
+        titles = {button.title for button in buttons}
+        fit = all(0 < utf16_length(button.title) <= 20 and len(button.id) <= 256 for button in buttons)
+        return 1024 if fit and len(titles) == len(buttons) <= 3 else None
+
+    async def _graph(self, line: Line, method: str, path: str, **options: Any) -> Loose:
+        answer = await line.call(
+            method, f"{self.base}/{path}", headers=line.bearer(self.access_token), **options
+        )
+        if not answer.ok or answer.body["error"]:
+            raise codes.failure(answer)
+        return answer.body
+
+    async def _messages(self, line: Line, **body: Any) -> Loose:
+        path = f"{self.phone_number_id}/messages"
+        return await self._graph(line, "POST", path, json={"messaging_product": "whatsapp", **body})
+
+    async def _message(self, delivery: Delivery, tag: str, kind: str, content: dict[str, Any]) -> str:
+        name = delivery.route.get("phone") or delivery.route.get("user_id") or delivery.row.name
+        # Without the plus, WhatsApp may put the business's country code before the number.
+        to = {"recipient": name} if "." in name else {"to": "+" + name.lstrip("+")}
+        body = {**to, "type": kind, kind: content, "biz_opaque_callback_data": tag}
+        return (await self._messages(delivery.line, **body))["messages"].first["id"].text
+
+    async def post(self, delivery: Delivery, piece: Piece) -> str:
+        if not piece.buttons:
+            return await self._message(
+                delivery, piece.tag, "text", {"body": piece.text, "preview_url": False}
+            )
+        buttons = [{"type": "reply", "reply": {"id": b.id, "title": b.title}} for b in piece.buttons]
+        content = {"type": "button", "body": {"text": piece.text}, "action": {"buttons": buttons}}
+        return await self._message(delivery, piece.tag, "interactive", content)
+
+    async def send(self, delivery: Delivery) -> None:
+        row, line, outgoing, tag = delivery.row, delivery.line, delivery.outgoing, delivery.tag("template")
+        if tag in delivery.sent:
+            return
+        refusal = "The 24-hour window of WhatsApp has closed."
+        if window_is_open(row.last_inbound_at, row.created_at, now()):
+            try:
+                return await super().send(delivery)
+            except codes.WindowClosed as error:
+                refusal = str(error)
+        agent = await line.rt.directory.published(line.tenant, row.agent)
+        template = choose(self.templates, outgoing.purpose, agent.language if agent else "en")
+        if template is None:
+            raise Undeliverable(f"{refusal} The channel has no template for the purpose {outgoing.purpose}.")
+        await delivery.once(tag, partial(self._message, delivery, tag, "template", template.filled(outgoing)))
+
+    async def show_typing(self, line: Line, row: AnyRow, message_id: str) -> None:
+        await self._messages(line, status="read", message_id=message_id, typing_indicator={"type": "text"})
+
+    async def fetch(self, line: Line, attachment: Attachment, limit: int) -> bytes:
+        # The address lasts five minutes, so it is asked for afresh on each attempt.
+        path, ours = quote(attachment.handle or "", safe=""), {"phone_number_id": self.phone_number_id}
+        found = await self._graph(line, "GET", path, params=ours)
+        if (found["file_size"].number or 0) > limit:
+            raise TooLarge(f"The file is larger than {limit} bytes.")
+        return await line.download(found["url"].text, limit, line.bearer(self.access_token))
+
+    async def register(self, line: Line, url: str) -> Registration:
+        if self.business_account_id:
+            await self._graph(line, "POST", f"{self.business_account_id}/subscribed_apps")
+        override = {"override_callback_uri": url, "verify_token": line.secret(self.verify_token)}
+        await self._graph(line, "POST", self.phone_number_id, json={"webhook_configuration": override})
+        return Registration(registered=True, detail=f"The number's messages go to {url}.")
+
+    async def check(self, line: Line, url: str) -> list[Check]:
+        number = await self._graph(
+            line, "GET", self.phone_number_id, params={"fields": "display_phone_number"}
+        )
+        checks = [
+            Check(name="credentials", ok=True, detail=f"The number is {number['display_phone_number'].text}.")
+        ]
+        return checks + [await self._check_template(line, template) for template in self.templates]
+
+    async def _check_template(self, line: Line, template: Template) -> Check:
+        name = f"template {template.name} ({template.language})"
+        if not self.business_account_id:
+            return Check(name=name, ok=False, detail="Set `business_account_id` to have templates checked.")
+        path = f"{self.business_account_id}/message_templates"
+        listed = await self._graph(line, "GET", path, params={"name": template.name, "limit": 100})
+        for found in listed["data"]:
+            if (found["name"].text, found["language"].text) == (template.name, template.language):
+                fault = template.mismatch(found)
+                return Check(name=name, ok=not fault, detail=fault or "Approved.")
+        return Check(name=name, ok=False, detail="The business account has no such template.")

@@ -1,0 +1,44 @@
+"""WhatsApp's error codes. Throttling comes as HTTP 400, so the code decides and not the status."""
+
+from onereply.channels.line import Answer, Malformed
+from onereply.channels.loose import Loose
+from onereply.errors import TryLater, Undeliverable
+
+_WINDOW_CLOSED, _ONE_RECIPIENT = 131047, 131056
+_PASSING = {1, 2, 4, 80007, 130429, 131000, 131016, _ONE_RECIPIENT, 131057, 133004}
+_PARAMETERS = (100, 131008, 131009)
+_MEANINGS = (
+    ((_WINDOW_CLOSED,), "the customer last wrote over 24 hours ago, so only a template may be sent"),
+    ((0, 190), "the access token is invalid or has expired"),
+    ((3, 10, 131005, *range(200, 300)), "the access token lacks a permission"),
+    ((368, 130497, 131031, 131048), "the account is restricted"),
+    ((131042,), "the account has a billing problem"),
+    ((131045,), "the number is not registered"),
+    ((131026,), "the customer's number cannot receive it"),
+    ((131030,), "the customer is not on the test number's list"),
+    ((130472, 131049, 131050), "WhatsApp holds marketing messages back from this customer"),
+    (range(132000, 132017), "the template is unknown, unapproved or has other parameters"),
+    (_PARAMETERS, "a parameter is wrong"),
+)
+
+
+class WindowClosed(Undeliverable):
+    """WhatsApp takes only a template now."""
+
+
+def explain(code: Loose) -> str:
+    """In our own words, since WhatsApp's may quote the message."""
+    meaning = next((f" ({text})" for codes, text in _MEANINGS if code.number in codes), "")
+    return f"WhatsApp error {code.text[:12] or 'without a code'}{meaning}."
+
+
+def failure(answer: Answer) -> TryLater | Undeliverable:
+    code = answer.body["error"]["code"]
+    if code.number is None:
+        return answer.failure("WhatsApp")
+    if code.number == _WINDOW_CLOSED:
+        return WindowClosed(explain(code))
+    if code.number in _PASSING or answer.passing:
+        # One customer may be sent a message about every six seconds.
+        return TryLater(explain(code), answer.retry_after or (6 if code.number == _ONE_RECIPIENT else None))
+    return Malformed(explain(code)) if code.number in _PARAMETERS else Undeliverable(explain(code))
