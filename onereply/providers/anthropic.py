@@ -33,11 +33,12 @@ class Anthropic:
         )
         if endpoint.base_url:
             self._client._custom_headers = {}  # From ANTHROPIC_CUSTOM_HEADERS, where tokens are kept too.
+        self._url = str(self._client.base_url.join("v1/messages"))  # The SDK would join them on each call.
 
     async def complete(self, model: Model, prompt: Prompt) -> Answer:
         body = encode(_body(model, prompt))
         try:
-            response = await self._client.post("/v1/messages", cast_to=httpx2.Response, content=body)
+            response = await self._client.post(self._url, cast_to=httpx2.Response, content=body)
         except anthropic.APIStatusError as error:
             raise failures.refused(error.response) from None
         except anthropic.APIConnectionError as error:
@@ -79,7 +80,7 @@ def _blocks(message: Message) -> list[dict[str, Any]]:
 
 
 def _block(part: TextPart | MediaPart) -> dict[str, Any]:
-    if isinstance(part, TextPart):
+    if part.type == "text":
         return {"type": "text", "text": part.text}
     source = {"type": "base64", "media_type": part.media_type, "data": base64_of(part)}
     return {"type": "document" if part.media_type == PDF else "image", "source": source}

@@ -9,16 +9,17 @@ from cachetools import LRUCache
 
 from onereply.agent import Agent
 from onereply.base import storable
+from onereply.billing import usage
 from onereply.errors import OneReplyError
 from onereply.messages import ConversationRef
+from onereply.net import BlockedHost
 from onereply.providers import failures, prices
 from onereply.providers.prompt import Prompt
-from onereply.providers.provider import Answer, Endpoint, Provider
-from onereply.providers.spec import Model, ModelChoice, server_default
+from onereply.providers.provider import Answer, Endpoint, Provider, new_call_id
+from onereply.providers.spec import DEFAULT_NAMES, Model, ModelChoice, server_default
 from onereply.runtime import Runtime
 from onereply.tenant import Tenant
 from onereply.vocabulary import (
-    CallPart,
     ModelCall,
     ModelError,
     ModelMessage,
@@ -90,8 +91,6 @@ class Models:
         request: ModelRequest,
     ) -> ModelResponse:
         """A call outside a turn, by the first model that answers, billed to the conversation under `key`."""
-        from onereply.billing import usage
-
         errors = []
         for model in self.choice(tenant, agent).chain:
             try:
@@ -125,20 +124,19 @@ class Models:
 
     async def _provider(self, name: str, endpoint: Endpoint) -> Provider:
         if (name, endpoint) not in self._providers:
+            try:
+                httpx2.URL(endpoint.base_url or "")
+            except (httpx2.InvalidURL, ValueError):
+                raise ModelError("The model's `base_url` is not a valid address.", "final") from None
             # Importing an SDK takes long enough to make other activities miss their heartbeats.
             async with self._loading:
                 if (name, endpoint) not in self._providers:
-                    try:
-                        self._providers[name, endpoint] = await asyncio.to_thread(
-                            lambda: _load(name)(endpoint)
-                        )
-                    except httpx2.InvalidURL:
-                        raise ModelError("The model's `base_url` is not a valid address.", "final") from None
+                    self._providers[name, endpoint] = await asyncio.to_thread(lambda: _load(name)(endpoint))
         return self._providers[name, endpoint]
 
 
 def _load(name: str) -> type[Provider]:
-    prices.load()
+    prices.listing("anthropic", DEFAULT_NAMES["anthropic"], None)  # The first look-up reads the whole list.
     provider: type[Provider] = pkgutil.resolve_name(PROVIDERS[name])
     return provider
 
@@ -150,6 +148,8 @@ async def _ask(provider: Provider, model: Model, prompt: Prompt, purpose: str) -
             return _response(await provider.complete(model, prompt), model, prompt, purpose)
     except TimeoutError:
         raise ModelError(f"The model gave no answer in {model.timeout:g} seconds.", "passing") from None
+    except (BlockedHost, httpx2.HTTPError, OSError) as error:
+        raise failures.unreachable(error) from None
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise failures.unreadable() from None
 
@@ -157,11 +157,12 @@ async def _ask(provider: Provider, model: Model, prompt: Prompt, purpose: str) -
 def _response(answer: Answer, model: Model, prompt: Prompt, purpose: str) -> ModelResponse:
     # A call in an answer that was stopped may be only the start of what the model meant.
     parts: list[Part] = [
-        part
-        for part in answer.parts
-        if (answer.stop == "end" if isinstance(part, CallPart) else part.text.strip())
+        part for part in answer.parts if (answer.stop == "end" if part.type == "call" else part.text.strip())
     ]
-    calls = [part for part in parts if isinstance(part, CallPart)]
+    calls = [part for part in parts if part.type == "call"]
+    for index, made in enumerate(calls):
+        if any(made.id == other.id for other in calls[:index]):
+            made.id = new_call_id()
     if answer.native and parts and answer.stop == "end" and not any(call.malformed for call in calls):
         parts.insert(0, prompt.bind(parts, storable(answer.native)))
     tokens = {name: max(count or 0, 0) for name, count in answer.tokens.items()}

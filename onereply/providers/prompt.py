@@ -41,11 +41,11 @@ class Message:
 
     def add(self, parts: Iterable[Part]) -> "Message":
         for part in parts:
-            if isinstance(part, ResultPart):
+            if part.type == "result":
                 self.results.append(part)
-            elif isinstance(part, CallPart):
+            elif part.type == "call":
                 self.calls.append(part)
-            elif isinstance(part, ReasoningPart):
+            elif part.type == "reasoning":
                 self.reasoning = part
             else:
                 self.content.append(part)
@@ -53,18 +53,18 @@ class Message:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(part.text for part in self.content if isinstance(part, TextPart))
+        return "\n\n".join(part.text for part in self.content if part.type == "text")
 
     @property
     def has_media(self) -> bool:
-        return any(isinstance(part, MediaPart) for part in self.content)
+        return any(part.type == "media" for part in self.content)
 
     def follow(self, before: str) -> str:
         """A digest of everything up to this message's end, given the digest of what came before it."""
         return digest(
             before,
             [(result.call_id, result.content) for result in self.results],
-            [part.text if isinstance(part, TextPart) else len(part.data) for part in self.content],
+            [part.text if part.type == "text" else len(part.data) for part in self.content],
             [(call.id, call.name, call.arguments) for call in self.calls],
         )
 
@@ -128,7 +128,7 @@ def _alternate(source: list[ModelMessage], media_types: frozenset[str], *, with_
     messages = [Message("user")]
     for message in source:
         parts = [shown for part in message.parts if (shown := _shown(part, media_types, with_tools))]
-        if all(isinstance(part, ReasoningPart) for part in parts):
+        if all(part.type == "reasoning" for part in parts):
             continue
         if messages[-1].role != message.role:
             messages.append(Message(message.role))
@@ -139,14 +139,14 @@ def _alternate(source: list[ModelMessage], media_types: frozenset[str], *, with_
 
 
 def _shown(part: Part, media_types: frozenset[str], with_tools: bool) -> Part | None:
-    if isinstance(part, TextPart):
+    if part.type == "text":
         return part if part.text.strip() else None
-    if isinstance(part, MediaPart):
+    if part.type == "media":
         return part if part.data and part.media_type in media_types else TextPart(text=NOT_SHOWN)
     if with_tools:
         return part
     # Some services refuse calls in a request that defines no tools.
-    return _told(part) if isinstance(part, ResultPart) else None
+    return _told(part) if part.type == "result" else None
 
 
 def _told(result: ResultPart) -> TextPart:
@@ -166,11 +166,11 @@ def _pair(messages: list[Message]) -> None:
             else:
                 result = ResultPart(call_id=call.id, name=call.name, content=NO_RESULT, error=True)
             if call.id in used or not _PORTABLE_ID.fullmatch(call.id):
-                new_id = f"call_{digest(call.id, len(used))}"
-                calls[position] = call.model_copy(update={"id": new_id})
-                result = result.model_copy(update={"call_id": new_id})
-            used.add(result.call_id)
-            message.results.append(result)
+                calls[position] = call.model_copy(update={"id": f"call_{digest(call.id, len(used))}"})
+            used.add(calls[position].id)
+            message.results.append(
+                result.model_copy(update={"call_id": calls[position].id, "name": call.name})
+            )
         message.content[:0] = map(_told, unclaimed)
         if not message.content and not message.results:
             message.content.append(TextPart(text=GO_ON if index else OPENING))

@@ -51,6 +51,10 @@ def encode(body: dict[str, Any]) -> bytes:
     return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
+def new_call_id() -> str:
+    return f"call_{uuid.uuid4().hex[:24]}"
+
+
 def read_call(call_id: str | None, name: str, arguments: Any) -> CallPart:
     """Takes the arguments as JSON text or as a value. Some servers give a call no id."""
     try:
@@ -63,4 +67,4 @@ def read_call(call_id: str | None, name: str, arguments: Any) -> CallPart:
 
 
 def _call(call_id: str | None, name: str, **fields: Any) -> CallPart:
-    return CallPart(id=storable(call_id or f"call_{uuid.uuid4().hex[:24]}"), name=storable(name), **fields)
+    return CallPart(id=storable(call_id or new_call_id()), name=storable(name), **fields)
