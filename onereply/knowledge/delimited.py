@@ -1,0 +1,52 @@
+"""CSV, with whichever separator its author's spreadsheet chose."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from onereply.errors import Invalid
+from onereply.knowledge.model import Block, check_rows
+from onereply.knowledge.tables import find_header, read_table
+
+# A comma before a space is prose, and one between digits is a number's, so neither speaks for the comma.
+_SIGNS = {"\t": r"\t", ";": r";", "|": r"\|", ",": r"(?<!\d),(?! )|,(?![\d ])"}
+_DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+
+
+def _separator(text: str) -> str:
+    """csv.Sniffer is misled by a title row and by decimal commas."""
+    lines = re.sub(r'"[^"]*"', "x", text[:65536]).splitlines()
+    votes = {mark: sum(bool(re.search(sign, line)) for line in lines) for mark, sign in _SIGNS.items()}
+    best = max(votes, key=votes.__getitem__)
+    commas = sum("," in line for line in lines)
+    return best if votes[best] * 2 > commas else ","
+
+
+def read_csv(text: str) -> Iterator[Block]:
+    declared = _DECLARED.match(text)
+    separator = declared[1] if declared else _separator(text)
+    source = io.StringIO(text[declared.end() - 1 :] if declared else text)
+    # Spaces after a closing quote are harmless, but the strict reader, which notices an open quote, objects.
+    lines = (re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line) for line in source)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: dict[int, list[str]] = {}
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                rows[line] = cells
+                check_rows(len(rows) - 1)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Invalid(f"Line {line} has a quote that is not closed, or an overlong cell ({error}).") from None
+    grid = list(rows.values())
+    if (at := find_header(grid)) is not None:
+        width = len(grid[at])
+        for line, cells in list(rows.items())[at + 1 :]:
+            if any(cells[width:]):  # Most often "Haircut,80,50": to read on would lose the cents.
+                raise Invalid(
+                    f"Line {line} has {len(cells)} cells and the header has {width}."
+                    f" Put quotes around a value that holds {separator!r}, or name the column."
+                )
+    return read_table(grid)

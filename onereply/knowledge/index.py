@@ -1,0 +1,133 @@
+"""Passages in memory, and which of them answer a question. One thread may use an index at a time."""
+
+import math
+from collections.abc import Collection, Iterable
+from pathlib import PurePosixPath
+
+import numpy as np
+from pydantic import BaseModel
+
+from onereply.knowledge.model import Passage
+from onereply.knowledge.question import topics
+from onereply.knowledge.vectors import is_embedded, passages_of, vectors_of
+from onereply.search.encoders import Vectors
+from onereply.search.keywords import KeywordIndex, Scores, terms
+from onereply.search.ranking import best, hybrid
+from onereply.store.db import AnyRow
+
+MAX_RESULTS = 10
+MAX_CHARACTERS = 5000
+# A passage is relevant if it holds a third of the question's telling words, or is alike in meaning, or is a
+# little of both. The similarities suit the default model; `benchmarks.knowledge_answers` measures them.
+_COVERED, _ALIKE, _SOMEWHAT_ALIKE = 0.3, 0.4, 0.25
+_NEAR_COVERAGE, _NEAR_SIMILARITY = 0.75, 0.08
+_COMMON_WEIGHT = 0.3
+
+
+class Found(BaseModel):
+    source: str
+    """The document's name."""
+    text: str
+    page: int | None = None
+
+
+class Index:
+    def __init__(self, model: str | None) -> None:
+        self.model = model
+        self.spans: dict[int, slice] = {}
+        """Where each block's passages are."""
+        self.unembedded: dict[int, str] = {}
+        """The blocks that lack vectors of our model, and their bases."""
+        self._passages: list[tuple[str, Passage]] = []
+        self._keywords = KeywordIndex()
+        self._vectors: Vectors | None = None
+        self._live = np.zeros(0, bool)
+        self._characters = 0
+
+    @property
+    def nbytes(self) -> int:
+        vectors = 0 if self._vectors is None else self._vectors.nbytes
+        return 4096 + self._keywords.nbytes + vectors + 2 * self._characters + 250 * len(self._passages)
+
+    @property
+    def wasteful(self) -> bool:
+        """Removed passages are only masked. Once they are many, a new index is better."""
+        return bool(self._live.sum() < 0.75 * len(self._live))
+
+    def keep_only(self, blocks: Collection[int]) -> None:
+        for block in self.spans.keys() - blocks:
+            self._live[self.spans.pop(block)] = False
+            self.unembedded.pop(block, None)
+
+    def add(self, blocks: Iterable[AnyRow]) -> None:
+        """New blocks, and the vectors of known ones."""
+        blocks = list(blocks)
+        for block in blocks:
+            if block.id not in self.spans:
+                start = len(self._passages)
+                named = terms(PurePosixPath(block.document).stem)
+                for passage in passages_of(block):
+                    self._passages.append((block.document, passage))
+                    self._keywords.add(terms(passage.text) + named)
+                    self._characters += len(passage.text)
+                self.spans[block.id] = slice(start, len(self._passages))
+                self.unembedded[block.id] = block.base
+        self._live = np.pad(self._live, (0, len(self._passages) - len(self._live)), constant_values=True)
+        for block in blocks:
+            if self.model and block.model == self.model:
+                vectors = vectors_of(block)
+                self._room(vectors.shape[1])[self.spans[block.id]] = vectors
+            if is_embedded(block, self.model):
+                self.unembedded.pop(block.id, None)
+
+    def _room(self, width: int) -> Vectors:
+        """A row for each passage, NaN until its vector comes, and some to spare."""
+        old = np.zeros((0, width), np.float32) if self._vectors is None else self._vectors
+        if self._vectors is None or len(old) < len(self._passages):
+            self._vectors = np.full((len(self._passages) * 9 // 8, width), np.nan, np.float32)
+            self._vectors[: len(old)] = old
+        return self._vectors
+
+    def _by_words(self, question: str) -> tuple[Scores, Scores]:
+        """BM25, and the share of the telling words that each passage holds. A common word counts for less."""
+        count = len(self._passages)
+        scores, held, total = np.zeros(count, np.float32), np.zeros(count, np.float32), 0.0
+        for forms in topics(question):
+            word = self._keywords.scores(forms) * self._live
+            commonness = math.log(max(np.count_nonzero(word), 1)) / math.log(max(self._live.sum(), 2))
+            weight = 1 - (1 - _COMMON_WEIGHT) * commonness
+            scores += word
+            held[word > 0] += weight
+            total += weight
+        return scores, held / (total or 1)
+
+    def search(self, question: str, vector: Vectors | None) -> list[Found]:
+        if not self._live.any():
+            return []
+        keywords, coverage = self._by_words(question)
+        similarity = np.full(len(keywords), np.nan, np.float32)
+        if vector is not None and self._vectors is not None:
+            # einsum keeps to one core, where a matrix product would wake them all.
+            known = np.einsum("ij,j->i", self._vectors[: len(keywords)], vector)
+            similarity[: len(known)] = known
+        similarity[~self._live] = np.nan
+        relevant = (coverage >= _COVERED) | (similarity >= _ALIKE)
+        relevant |= (coverage > 0) & (similarity >= _SOMEWHAT_ALIKE)
+        if not relevant.any():
+            return []
+        near = coverage > _NEAR_COVERAGE * coverage[relevant].max()
+        near |= similarity >= np.nan_to_num(similarity[relevant]).max() - _NEAR_SIMILARITY
+        candidates = np.flatnonzero(relevant & near)[::-1]  # So that, of equals, the earlier comes first.
+        ranked = best(hybrid(keywords, similarity)[candidates], 4 * MAX_RESULTS)
+        return self._within_budget(candidates[ranked])
+
+    def _within_budget(self, positions: Iterable[int]) -> list[Found]:
+        found: dict[str, Found] = {}
+        for position in positions:
+            source, passage = self._passages[position]
+            if len(found) == MAX_RESULTS or (
+                found and sum(map(len, (*found, passage.text))) > MAX_CHARACTERS
+            ):
+                break
+            found.setdefault(passage.text, Found(source=source, text=passage.text, page=passage.page or None))
+        return list(found.values())

@@ -1,0 +1,75 @@
+"""What goes into and comes out of the readers, and their limits."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from onereply.errors import TooLarge
+
+MAX_BYTES = 25 * 1024 * 1024
+MAX_UNZIPPED = 100 * 1024 * 1024
+MAX_ZIP_ENTRIES = 5000
+MAX_PAGES = 2000
+MAX_ROWS = 100_000
+MAX_COLUMNS = 256
+MAX_CHARACTERS = 40_000_000
+"""Of all a document's passages, in which headings and table headers repeat."""
+MAX_MEMORY = 1024 * 1024 * 1024
+MAX_SECONDS = 90
+
+Format = Literal["markdown", "text", "html", "pdf", "docx", "csv", "xlsx"]
+
+
+@dataclass(frozen=True)
+class Upload:
+    data: bytes
+    name: str = ""
+    media_type: str = ""
+    charset: str | None = None
+
+
+class Block(NamedTuple):
+    """A piece of a document, in reading order. A row stands alone; neighbouring texts may share a passage."""
+
+    kind: Literal["heading", "text", "row", "page"]
+    text: str = ""
+    level: int = 0
+    """A heading's depth, or a page's number. A heading with no text only closes those as deep or deeper."""
+
+
+class Passage(NamedTuple):
+    headings: str
+    body: str
+    page: int = 0
+
+    @property
+    def text(self) -> str:
+        return f"{self.headings}\n{self.body}" if self.headings else self.body
+
+
+class Document(BaseModel):
+    format: Format
+    passages: list[Passage]
+    pages: int = 0
+    warnings: list[str] = []
+    """What was left out or assumed."""
+
+    @property
+    def text(self) -> str:
+        """The whole document, with each heading once."""
+        sections = groupby(self.passages, lambda passage: passage.headings)
+        return "\n\n".join(
+            "\n".join([title, *(each.body for each in part)]).strip() for title, part in sections
+        )
+
+
+def check_rows(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise TooLarge(f"A document holds at most {MAX_ROWS:,} rows or passages. Split it.")
+
+
+def check_columns(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise TooLarge(f"A table holds at most {MAX_COLUMNS} columns.")

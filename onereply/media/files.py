@@ -1,0 +1,102 @@
+"""Keeping, finding and fetching the bytes of an attachment."""
+
+import asyncio
+import hashlib
+from datetime import datetime
+
+import httpx
+
+from onereply.base import digest, now
+from onereply.errors import Invalid, NotFound, TooLarge, TryLater
+from onereply.messages import Attachment, ConversationRef
+from onereply.net import read_at_most
+from onereply.runtime import Runtime
+from onereply.store import conversations, media
+from onereply.tenant import Tenant
+
+MAX_BYTES = 20 * 1024 * 1024
+FETCH_SECONDS = 20
+_MAX_REDIRECTS = 5
+_PAUSES = (0.3, 1.5)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TooLarge(f"An attachment holds at most {MAX_BYTES >> 20} MB.")
+
+
+async def keep(
+    rt: Runtime,
+    ref: ConversationRef,
+    customer: str,
+    data: bytes,
+    media_type: str,
+    name: str | None = None,
+    *,
+    since: datetime | None = None,
+) -> Attachment:
+    """Store the bytes. The same file from the same sender gets the same id, so a retry adds nothing."""
+    _check_size(len(data))
+    media_id = digest(ref.key, customer, media_type, hashlib.sha256(data).hexdigest())
+    kept = Attachment(media_type=media_type, name=name, media=media_id)
+    async with rt.db.write(ref.tenant) as tx:
+        await conversations.touch(tx, ref, since or now(), numbers=0)
+        await media.add_media(
+            tx,
+            id=media_id,
+            conversation=ref.key,
+            customer_key=ref.customer_key(customer),
+            media_type=kept.media_type,
+            name=kept.name,
+            data=data,
+        )
+    return kept
+
+
+async def load(rt: Runtime, ref: ConversationRef, media_id: str) -> bytes:
+    """A message may name any id, so only this conversation's media is found."""
+    async with rt.db.read(ref.tenant) as tx:
+        row = await media.get_media(tx, media_id)
+    if row is None or row.conversation != ref.key:
+        raise NotFound("This conversation has no such media.")
+    return bytes(row.data)
+
+
+async def fetch(rt: Runtime, tenant: Tenant, ref: ConversationRef, attachment: Attachment) -> bytes:
+    """Download an attachment. A customer is waiting, so a passing failure is tried again only briefly."""
+    from onereply.channels.sending import fetch_media
+
+    async def attempt() -> bytes:
+        if attachment.handle:
+            return await fetch_media(rt, tenant, ref, attachment, MAX_BYTES)
+        if attachment.url:
+            return await _download(rt.net.client, attachment.url)
+        raise Invalid("The attachment names no file.")
+
+    async with asyncio.timeout(FETCH_SECONDS):
+        for pause in _PAUSES:
+            try:
+                return await attempt()
+            except (TryLater, httpx.TransportError) as error:
+                await asyncio.sleep(getattr(error, "after", None) or pause)
+        return await attempt()
+
+
+async def _download(client: httpx.AsyncClient, url: str) -> bytes:
+    # Redirects are followed here, because httpx would read each one's body without a limit.
+    # The client checks every address that it connects to.
+    for _ in range(_MAX_REDIRECTS + 1):
+        if httpx.URL(url).scheme not in ("http", "https"):
+            raise Invalid("The attachment's address is not http:// or https://.")
+        async with client.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
+            if response.next_request:
+                url = str(response.next_request.url)
+                continue
+            if not response.is_success:
+                fault = TryLater if response.is_server_error or response.status_code == 429 else Invalid
+                raise fault(f"The attachment's address answered {response.status_code}.")
+            if response.headers.get("content-encoding", "identity") != "identity":
+                raise Invalid("The attachment came compressed, so its size cannot be limited.")
+            _check_size(int(response.headers.get("content-length", 0)))
+            return await read_at_most(response, MAX_BYTES)
+    raise Invalid(f"The attachment's address redirects more than {_MAX_REDIRECTS} times.")
