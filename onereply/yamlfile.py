@@ -28,7 +28,7 @@ _SCALARS = {
 _PLACE = re.compile(r"([\w\-.\[\]$ ]+?): ")
 _ADVICE = {
     "mapping values are not allowed": "check the indentation, and put quotes around text that holds ': '",
-    "cannot start any token": "indent with spaces, not tabs, and put quotes around text that starts with @ or %",
+    "cannot start any token": "indent with spaces, not tabs, and quote text that starts with @ or %",
     "tab character": "indent with spaces, not tabs",
     "undefined alias": "put quotes around text that starts with *",
     "did not find expected": "check the indentation, quotes and brackets",
@@ -50,7 +50,7 @@ class Document:
     root: yaml.Node
 
     def fault(self, message: str, within: str = "") -> Invalid:
-        """The error for a message such as `skills[0].http.url: ...`, led by the file and that place's line."""
+        """The error for a message such as `skills[0].http.url: ...`, led by its file and line."""
         if within:
             message = within + ("." if _PLACE.match(message) else ": ") + message
         node, line = self.root, None

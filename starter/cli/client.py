@@ -8,17 +8,17 @@ from typing import Any
 import httpx
 
 from onereply.errors import Invalid, OneReplyError, Unauthorized, Unavailable
+from onereply.settings import Settings
 from onereply.stackfile import StackFile
 from starter.cli.options import load_settings
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 # A publish runs the agent's scenarios, and an upload reads a whole document.
 TIMEOUT = httpx.Timeout(600, connect=5)
-_LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")
 
 
 class Api:
-    """Each call gives the answer's JSON, or raises OneReplyError with the server's status, code and message."""
+    """Each call gives the answer's JSON, or raises OneReplyError with the server's code and message."""
 
     def __init__(self, http: httpx.Client) -> None:
         self.http = http
@@ -28,7 +28,7 @@ class Api:
             response = self.http.request(method, path, **options)
         except httpx.TransportError as error:
             raise Unavailable(
-                f"no answer from {self.http.base_url} ({error or type(error).__name__}); "
+                f"no answer from {self.http.base_url} ({str(error) or type(error).__name__}); "
                 "start `onereply up`, or pass its --data or --url"
             ) from None
         if not response.is_success:
@@ -91,14 +91,13 @@ class Api:
 def connect(data: Path | None, url: str | None, key: str | None) -> Iterator[Api]:
     """The server that the options name, else the one that `onereply up` runs on the data folder."""
     settings = load_settings(data)
-    stack = StackFile.read(settings.data)
-    base = _address(url or (stack.url if stack else DEFAULT_URL))
-    local = base.host in _LOCAL_HOSTS
+    base = server_url(settings, url)
+    local = is_local(base)
     # The key that was generated into the folder is never offered to another machine.
     if not key and (settings.admin_key or (local and (settings.data / "admin.key").is_file())):
         key = settings.admin_secret()
     if not key:
-        if url or stack:
+        if url or settings.data.exists():
             raise Unauthorized(f"no key for {base}; pass --key or set ONEREPLY_KEY")
         raise Unauthorized(
             f"no server or key in {settings.data}; start `onereply up`, or pass --data, or --url and --key"
@@ -110,10 +109,16 @@ def connect(data: Path | None, url: str | None, key: str | None) -> Iterator[Api
         yield Api(http)
 
 
-def _address(url: str) -> httpx.URL:
+def is_local(url: str) -> bool:
+    return httpx.URL(url).host in ("127.0.0.1", "localhost", "::1")
+
+
+def server_url(settings: Settings, url: str | None) -> str:
+    if not url:
+        return stack.url if (stack := StackFile.read(settings.data)) else DEFAULT_URL
     try:
-        if (base := httpx.URL(url)).scheme in ("http", "https") and base.host:
-            return base
+        if (parts := httpx.URL(url)).scheme in ("http", "https") and parts.host:
+            return url
     except httpx.InvalidURL:
         pass
     raise Invalid(f"--url must be an address such as {DEFAULT_URL}")

@@ -25,3 +25,10 @@ def free(port: int = 0, option: str = "port") -> int:
     """The loopback port, once seen to be free. Port 0 asks the system for any."""
     with listen(LOOPBACK, port, option) as listener:
         return int(listener.getsockname()[1])
+
+
+def address(listener: socket.socket) -> str:
+    """Where this machine reaches the listener over HTTP."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,114 @@
+"""What `onereply doctor` checks. Each gives a line that says what it found, or raises with what to do."""
+
+import os
+from datetime import UTC, timedelta
+
+import httpx
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+from temporalio.service import RPCError
+
+import worker
+from onereply.base import nearest, now
+from onereply.errors import Unavailable
+from onereply.providers.spec import server_default
+from onereply.search import model
+from onereply.settings import Settings
+from onereply.store.db import EVERY_TENANT, Database
+from starter.cli.client import is_local
+
+PATIENCE = timedelta(seconds=5)
+# A waiting worker renews its poll each minute. Temporal goes on listing a dead one for five.
+POLL_AGE = timedelta(seconds=80)
+
+
+class Doubt(Exception):
+    """Something works, but perhaps not as the operator means it to."""
+
+
+async def variables(settings: Settings) -> str:
+    """A misspelt variable is otherwise ignored without a word."""
+    known = [*Settings.model_fields, "url", "key"]
+    for variable in os.environ:
+        name = variable.lower().removeprefix("onereply_")
+        if variable.upper().startswith("ONEREPLY_") and name not in known:
+            raise Doubt(
+                f"{variable} is no setting; did you mean ONEREPLY_{str(nearest(name, known)).upper()}?"
+            )
+    return f"valid; the data folder is {settings.data.resolve()}"
+
+
+async def database(settings: Settings) -> str:
+    if not settings.database_url and not (settings.data / "onereply.db").exists():
+        raise Unavailable(f"none in {settings.data} yet; run `onereply up`, or pass its --data")
+    db = Database(settings.database())
+    try:
+        async with db.read(EVERY_TENANT):
+            return f"SQLite, {db.path}" if db.path else f"PostgreSQL, {db.reader.url.host}"
+    finally:
+        await db.close()
+
+
+async def temporal(settings: Settings, address: str | None) -> str:
+    client = await worker.connect(settings, address)
+    return f"{client.service_client.config.target_host}, namespace {client.namespace}"
+
+
+async def workers(settings: Settings, address: str | None, host: str | None = None) -> str:
+    client = await worker.connect(settings, address)
+    request = DescribeTaskQueueRequest(
+        namespace=client.namespace,
+        task_queue=TaskQueue(name=settings.task_queue),
+        task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY,
+    )
+    try:
+        queue = await client.workflow_service.describe_task_queue(request, timeout=PATIENCE)
+    except RPCError as error:
+        raise Unavailable(f"Temporal would not list them: {error.message}") from None
+    polling = {
+        poller.identity
+        for poller in queue.pollers
+        if now() - poller.last_access_time.ToDatetime(UTC) < POLL_AGE
+        and (host is None or poller.identity.endswith(f"@{host}"))
+    }
+    if not polling:
+        raise Unavailable(f"no worker is polling the task queue {settings.task_queue}; run `onereply worker`")
+    return f"{len(polling)} seen polling {settings.task_queue} in the last {POLL_AGE.seconds} s"
+
+
+async def model_key(settings: Settings) -> str:
+    default = server_default(settings)
+    if default.provider == "offline":
+        raise Doubt("agents that name no model get the offline planner; set ANTHROPIC_API_KEY for Claude")
+    variable = f"{default.provider}_api_key"
+    if not getattr(settings, variable):
+        raise Unavailable(f"{default.name} needs {variable.upper()}, which is not set")
+    return f"{default.name}; {variable.upper()} is set (not tried)"
+
+
+async def embeddings(settings: Settings) -> str:
+    works, detail = model.status(settings)
+    if not works:
+        raise Doubt(f"{detail}; `onereply fetch` gets it now")
+    return detail
+
+
+async def server(url: str) -> str:
+    try:
+        async with httpx.AsyncClient(timeout=PATIENCE.seconds, trust_env=not is_local(url)) as http:
+            status = (await http.get(f"{url.rstrip('/')}/healthz")).status_code
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise Unavailable(f"no answer from {url} ({str(error) or type(error).__name__})") from None
+    if status != 200:
+        raise Unavailable(f"{url} answers {status}, so it accepts no messages")
+    return f"{url} accepts messages"
+
+
+async def public_address(settings: Settings) -> str:
+    if is_local(settings.public_url):
+        raise Doubt(f"no outside service can reach {settings.public_url}; set ONEREPLY_PUBLIC_URL")
+    detail = await server(settings.public_url)
+    if not settings.public_url.startswith("https://"):
+        raise Doubt(f"{detail}, but chat services send webhooks only over HTTPS")
+    return detail

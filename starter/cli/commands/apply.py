@@ -1,0 +1,75 @@
+"""Bring a server in line with a project's files, or show how the two differ."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from starter.cli.options import Data, Key, Named, Url
+from starter.cli.output import note, say
+
+app = typer.Typer()
+Paths = Annotated[list[Path] | None, typer.Argument(help="Project folders or files (default: this folder).")]
+_SIGNS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@app.command()
+def apply(
+    paths: Paths = None,
+    publish: Annotated[bool, typer.Option("--publish", help="Then publish each agent.")] = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Delete what the files no longer hold.")] = False,
+    data: Data = None,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Save a project's settings, secrets, connections, skills, channels, knowledge and drafts."""
+    from starter.cli import project, versions
+    from starter.cli.client import connect
+    from starter.cli.plan import Plan
+
+    tenants = project.read(paths or [Path()])
+    with connect(data, url, key) as api:
+        for plan in [Plan(api, tenant) for tenant in tenants]:
+            for change in plan.changes + (plan.strays if prune else []):
+                answer = change.run(api) or {}
+                link = answer.get("share_url") or answer.get("webhook_url")
+                say(f"{change.action:7}{change.label}" + (f"  {link}" if link else ""))
+            if not plan.changes:
+                say(f"{plan.project.name} is up to date")
+            for stray in [] if prune else plan.strays:
+                note(f"{stray.label} is only on the server; --prune deletes it")
+        for agent in (Named(tenant.name, item.name) for tenant in tenants for item in tenant.of("agents")):
+            if publish:
+                say(versions.publish(api, agent))
+            elif versions.unpublished(api, agent):
+                note(f"Customers do not meet this draft until: onereply publish {agent}")
+
+
+@app.command()
+def diff(
+    paths: Paths = None,
+    published: Annotated[
+        bool, typer.Option("--published", help="Compare agents with what customers meet, not their drafts.")
+    ] = False,
+    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit with 3 if anything differs.")] = False,
+    data: Data = None,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Check a project's files, and show what `apply` would change."""
+    from starter.cli import project
+    from starter.cli.client import connect
+    from starter.cli.plan import Plan
+
+    tenants = project.read(paths or [Path()])
+    with connect(data, url, key) as api:
+        plans = [Plan(api, tenant, published) for tenant in tenants]
+    changes = [change for plan in plans for change in plan.changes + plan.strays if change.action != "set"]
+    for change in changes:
+        say(f"{change.action:7}{change.label}" + (" (with --prune)" if change.action == "delete" else ""))
+        for line in change.difference():
+            say(f"    {line}", _SIGNS.get(line[0]))
+    if not changes:
+        say("No differences.")
+    elif exit_code:
+        raise typer.Exit(3)

@@ -1,0 +1,41 @@
+"""Choose the version that customers meet."""
+
+from typing import Annotated
+
+import typer
+
+from starter.cli.options import Data, Key, Named, Url
+from starter.cli.output import say
+
+app = typer.Typer()
+Agent = Annotated[str, typer.Argument(metavar="TENANT/AGENT", show_default=False)]
+
+
+@app.command()
+def publish(agent: Agent, data: Data = None, url: Url = None, key: Key = None) -> None:
+    """Freeze an agent's draft as the version that customers meet."""
+    from starter.cli import versions
+    from starter.cli.client import connect
+
+    named = Named.parse(agent)
+    with connect(data, url, key) as api:
+        say(versions.publish(api, named))
+
+
+@app.command()
+def rollback(
+    agent: Agent,
+    version: Annotated[int | None, typer.Argument(min=1, help="Default: the one before the latest.")] = None,
+    data: Data = None,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Publish a copy of an earlier version. The draft stays as it is."""
+    from starter.cli import versions
+    from starter.cli.client import connect
+
+    named = Named.parse(agent)
+    with connect(data, url, key) as api:
+        version = version or versions.previous(api, named)
+        copy = api.post(f"{named.path()}/rollback", {"version": version})["version"]
+    say(f"{named} is at version {copy}, a copy of version {version}")

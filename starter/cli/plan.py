@@ -1,0 +1,163 @@
+"""What applying a project would change on a server. Planning changes nothing, and finds every fault it can."""
+
+import difflib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from onereply import yamlfile
+from onereply.base import SecretRef, nearest
+from onereply.errors import OneReplyError, place
+from starter.cli.client import Api
+from starter.cli.project import KNOWLEDGE, PARSERS, Item, KnowledgeFile, TenantProject
+
+Action = Literal["create", "update", "set", "delete"]
+# In the order of applying: each may name those before it.
+KINDS = {"connections": "connection", "skills": "skill", "agents": "agent", "channels": "channel"}
+
+
+@dataclass(frozen=True)
+class Change:
+    action: Action
+    label: str
+    path: str
+    what: Item | KnowledgeFile | dict[str, Any] | None = None
+    before: Any = None
+
+    def run(self, api: Api) -> Any:
+        try:
+            if self.what is None:
+                return api.delete(self.path)
+            if isinstance(self.what, KnowledgeFile):
+                with self.what.file.open("rb") as content:
+                    return api.request("PUT", self.path, content=content).json()
+            return api.put(self.path, self.what.body if isinstance(self.what, Item) else self.what)
+        except OneReplyError as error:
+            if isinstance(self.what, Item) and error.status == 422:
+                raise self.what.fault(error.message) from None
+            where = self.what.file if isinstance(self.what, KnowledgeFile) else self.label
+            raise OneReplyError(f"{where}: {error.message}") from None
+
+    def difference(self) -> list[str]:
+        return difference(self.before, self.what.body) if isinstance(self.what, Item) else []
+
+
+def difference(before: Any, after: Any) -> list[str]:
+    """The lines of a unified diff between two documents."""
+    old, new = (yamlfile.dump(body).splitlines() if body else [] for body in (_like(before, after), after))
+    return list(difflib.unified_diff(old, new, lineterm="", n=2))[2:]
+
+
+def _like(value: Any, model: Any) -> Any:
+    """The value with its keys in the model's order, since a mere change of order is no change."""
+    if isinstance(value, dict) and isinstance(model, dict):
+        return {key: _like(value[key], model.get(key)) for key in model | value if key in value}
+    if isinstance(value, list) and isinstance(model, list):
+        return [_like(*pair) for pair in zip(value, model, strict=False)] + value[len(model) :]
+    return value
+
+
+class Plan:
+    """For one tenant: `changes` in the order to run them, and `strays` that only the server has."""
+
+    def __init__(self, api: Api, project: TenantProject) -> None:
+        self._api, self.project = api, project
+        self._root = f"/v1/tenants/{project.name}"
+        self._settings = api.find(self._root)
+        self._stored = {kind: self._names(kind) for kind in (*KINDS, "secrets")}
+        self.strays: list[Change] = []
+        self._check_references()
+        # Documents go before all that is live: only the server can tell that one is unreadable.
+        self.changes = [*self._tenant(), *self._knowledge(), *self._secrets(), *self._items()]
+
+    def _names(self, kind: str) -> set[str]:
+        if self._settings is None:
+            return set()
+        return {item["name"] for item in self._api.items(f"{self._root}/{kind}")}
+
+    def _tenant(self) -> Iterator[Change]:
+        if self._settings is None:
+            yield Change("create", f"tenant {self.project.name}", self._root, {})
+
+    def _secrets(self) -> Iterator[Change]:
+        for name, reference in self.project.secrets.items():
+            if value := os.environ.get(reference.env):
+                # The server never gives a secret back, so there is nothing to compare with.
+                action: Action = "set" if name in self._stored["secrets"] else "create"
+                label, path = f"secret {self.project.name}/{name}", f"{self._root}/secrets/{name}"
+                yield Change(action, label, path, {"value": value})
+            elif name not in self._stored["secrets"] and self.project.source:
+                raise self.project.source.fault(f"secrets.{name}: set the variable {reference.env} first")
+
+    def _items(self) -> Iterator[Change]:
+        if settings := self.project.settings:
+            yield from _compared(settings, f"settings {settings.name}", self._root, self._settings or {})
+        for kind, noun in KINDS.items():
+            items = self.project.of(kind)
+            for item in items:
+                path = f"{self._root}/{kind}/{item.name}" + ("/draft" if kind == "agents" else "")
+                before = self._api.get(path) if item.name in self._stored[kind] else None
+                yield from _compared(item, f"{noun} {self.project.name}/{item.name}", path, before)
+            if self.project.source and kind != "agents":
+                for name in sorted(self._stored[kind] - {item.name for item in items}):
+                    label, path = f"{noun} {self.project.name}/{name}", f"{self._root}/{kind}/{name}"
+                    self.strays.insert(0, Change("delete", label, path))
+
+    def _knowledge(self) -> Iterator[Change]:
+        stored = {
+            (base, document["name"]): document["digest"]
+            for base in self._names(KNOWLEDGE) & {file.base for file in self.project.knowledge}
+            for document in self._api.items(f"{self._root}/{KNOWLEDGE}/{base}/documents")
+        }
+        for file in self.project.knowledge:
+            if (digest := stored.pop((file.base, file.name), None)) != file.digest():
+                yield Change("update" if digest else "create", *self._document(file.base, file.name), file)
+        self.strays += [Change("delete", *self._document(base, name)) for base, name in stored]
+
+    def _document(self, base: str, name: str) -> tuple[str, str]:
+        path = f"{self._root}/{KNOWLEDGE}/{base}/documents/{quote(name, safe='')}"
+        return f"document {self.project.name}/{base}/{name}", path
+
+    def _check_references(self) -> None:
+        known = {kind: self._stored[kind] | {item.name for item in self.project.of(kind)} for kind in KINDS}
+        known["secrets"] = self._stored["secrets"] | set(self.project.secrets)
+        for item in filter(None, [self.project.settings, *self.project.items]):
+            for where, kind, name in _references(item):
+                if name not in known[kind]:
+                    hint = nearest(name, sorted(known[kind]))
+                    advice = f"did you mean '{hint}'?" if hint else "the tenant has none yet"
+                    raise item.fault(f"{where}: there is no {kind[:-1]} named {name}; {advice}")
+
+
+def _compared(item: Item, label: str, path: str, stored: dict[str, Any] | None) -> Iterator[Change]:
+    parsed = PARSERS[item.kind](item.body)
+    after = replace(item, body=parsed.written())
+    if stored is None:
+        yield Change("create", label, path, after)
+        return
+    # An answer also holds what the server adds, such as a webhook's address.
+    fields = {field.alias or name for name, field in type(parsed).model_fields.items()}
+    before = {key: value for key, value in stored.items() if key in fields}
+    if before != after.body:
+        yield Change("update", label, path, after, before)
+
+
+def _references(item: Item) -> Iterator[tuple[str, str, str]]:
+    """Each place that names something else, with that thing's kind and name."""
+    parsed = PARSERS[item.kind](item.body)
+    if item.kind == "channels":
+        yield "agent", "agents", parsed.agent
+    for location, value in _walk(parsed):
+        if isinstance(value, SecretRef):
+            yield place(location), "secrets", value.secret
+
+
+def _walk(value: Any, location: tuple[int | str, ...] = ()) -> Iterator[tuple[tuple[int | str, ...], Any]]:
+    yield location, value
+    if isinstance(value, BaseModel | dict | list):
+        for key, part in enumerate(value) if isinstance(value, list) else dict(value).items():
+            yield from _walk(part, (*location, key))

@@ -1,0 +1,47 @@
+"""Temporal, the store, a worker and the HTTP server, with all their state in one folder."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+from fastapi import FastAPI
+from filelock import FileLock, Timeout
+
+import worker
+from onereply.errors import Conflict
+from onereply.runtime import Runtime
+from onereply.settings import Settings
+from onereply.stackfile import SHARED, StackFile
+from starter.api.app import create_app
+from starter.stack.temporal import dev_server
+
+
+@contextmanager
+def claimed(data: Path) -> Iterator[None]:
+    """Two Temporal servers on one file would corrupt it. The system frees this lock however we end."""
+    data.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        lock = FileLock(data / "up.lock").acquire(timeout=1)
+    except Timeout:
+        raise Conflict(
+            f"`onereply up` is already running on {data}; stop it, or pass another --data"
+        ) from None
+    with lock:
+        yield
+
+
+@asynccontextmanager
+async def stack(
+    settings: Settings, url: str, temporal_port: int, ui_port: int, with_worker: bool
+) -> AsyncIterator[FastAPI]:
+    """Start all that the HTTP server needs, and give its application."""
+    async with AsyncExitStack() as parts:
+        address = await parts.enter_async_context(dev_server(settings, settings.data, temporal_port, ui_port))
+        runtime = await parts.enter_async_context(Runtime.open(settings))
+        client = await worker.connect(settings, address)
+        if with_worker:
+            await parts.enter_async_context(worker.running(runtime, client))
+        settings.admin_secret()  # Generated now, since client commands read it from the folder.
+        shared = settings.model_dump(mode="json", include=SHARED)
+        StackFile(url=url, temporal_address=address, settings=shared).write(settings.data)
+        yield create_app(runtime, client)

@@ -1,0 +1,69 @@
+"""Running the HTTP server until the process is told to stop."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import uvicorn
+import uvloop
+from fastapi import FastAPI
+
+from onereply.settings import Settings
+from onereply.telemetry import logs
+
+# An event stream never ends by itself. Its client reconnects, and resumes where it was.
+DRAIN_SECONDS = 2
+
+
+def run(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """Run until Ctrl-C or SIGTERM cancels `main`. A second signal ends the process at once."""
+
+    async def until_signalled() -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.create_task(main())
+        signals = (signal.SIGINT, signal.SIGTERM)
+
+        def stop() -> None:
+            task.cancel()
+            # Not at once: make passes on the signal that the terminal has already sent to us both.
+            for number in signals:
+                loop.add_signal_handler(number, lambda: None)
+                loop.call_later(0.5, signal.signal, number, signal.SIG_DFL)
+
+        for number in signals:
+            loop.add_signal_handler(number, stop)
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()
+
+    logs.configure(settings)
+    uvloop.run(until_signalled())
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # `run` owns the signals, since there is more to stop than this server.
+
+
+async def serve(
+    app: FastAPI, listener: socket.socket, announce: Callable[[], Coroutine[Any, Any, None]]
+) -> None:
+    """Serve until cancelled, then let requests finish. `announce` runs once connections are taken."""
+    # Uvicorn's access log would name conversations and tokens.
+    config = uvicorn.Config(
+        app, log_config=None, access_log=False, server_header=False, timeout_graceful_shutdown=DRAIN_SECONDS
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        while not (server.started or serving.done()):
+            await asyncio.sleep(0.01)
+        if server.started:
+            await announce()
+        await asyncio.shield(serving)
+    finally:
+        server.should_exit = True
+        await serving
