@@ -14,7 +14,7 @@ from onereply.memory.budget import clipped
 from onereply.messages import ConversationRef
 from onereply.runtime import Runtime
 from onereply.search.embeddings import Embeddings, packed, unpacked
-from onereply.search.keywords import KeywordIndex, Scores, terms
+from onereply.search.keywords import KeywordIndex, Scores, terms, topic_terms
 from onereply.search.ranking import best, hybrid
 from onereply.store import exchanges, facts
 from onereply.store.db import AnyRow, Tx
@@ -54,7 +54,7 @@ async def choose(rt: Runtime, rows: Sequence[AnyRow], query: str, relevant: int)
     if len(rows) <= _NEWEST + relevant:
         return rows
     older = rows[:-_NEWEST]
-    keywords = KeywordIndex(terms(row.text) for row in older).scores(terms(query))
+    keywords = KeywordIndex(terms(row.text) for row in older).scores(topic_terms(query))
     scores = hybrid(keywords, await _similarities(rt, older, query))
     # Bookings pile up, and must not crowd out an allergy that the message gives no hint of.
     scores += np.array([row.kind != "purchase" for row in older], np.float32)

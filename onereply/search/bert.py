@@ -1,4 +1,4 @@
-"""A BERT encoder's safetensors as an int8 ONNX graph. Its few layers are written out, so it needs no torch."""
+"""A BERT encoder's safetensors as an int8 ONNX graph. Its layers are written out, so it needs no torch."""
 
 from pathlib import Path
 from typing import Any

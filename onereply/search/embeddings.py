@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from onereply.base import storable
 from onereply.runtime import Runtime
 from onereply.search import model
-from onereply.search.encoders import LocalEncoder, RemoteEncoder, Vectors
+from onereply.search.encoders import LocalEncoder, RemoteEncoder, Vectors, stop
 
 log = logging.getLogger(__name__)
 
@@ -112,8 +112,9 @@ class Embeddings:
 
     async def _work(self, lane: _Lane, encoder: LocalEncoder | RemoteEncoder) -> None:
         while keys := list(islice(lane.waiting, encoder.batch)):
+            texts = [lane.waiting.pop(key) for key in keys]
             try:
-                vectors = unit(await encoder.encode([lane.waiting.pop(key) for key in keys]))
+                vectors = unit(await encoder.encode(texts, urgent=lane is self._urgent))
             except Exception as error:
                 # Whatever the cause, keywords can stand in. Only its kind is logged: it may quote a text.
                 log.warning("Embedding failed (%s); keywords stand in for now.", type(error).__name__)
@@ -150,18 +151,24 @@ class Embeddings:
             try:
                 output, _ = await process.communicate()
             finally:
-                if process.returncode is None:
-                    process.kill()
-                    await process.wait()
+                await stop(process)
             if process.returncode:
                 raise model.failure(settings, output)
-        return await asyncio.to_thread(LocalEncoder, folder)
+        encoder = LocalEncoder(folder)
+        try:
+            await encoder.encode(["."], urgent=True)
+        except BaseException:
+            await encoder.close()
+            raise
+        return encoder
 
     async def close(self) -> None:
         tasks = [task for task in (self._loading, self._urgent.task, self._bulk.task) if task]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        if isinstance(self._encoder, LocalEncoder):
+            await self._encoder.close()
         self._encoder = None
         self._tried.set()
         while self._pending:

@@ -1,7 +1,10 @@
-"""What turns texts into vectors: a model in this process, or an OpenAI-compatible endpoint."""
+"""What turns texts into vectors: a local model, or an OpenAI-compatible endpoint."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+import base64
+import json
+import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,48 +12,64 @@ import httpx
 import numpy as np
 from numpy.typing import NDArray
 
-from onereply.search.model import MANIFEST, Manifest
+from onereply.errors import Unavailable
+from onereply.search.manifest import Manifest
+from onereply.search.model import command
 from onereply.settings import Settings
 
 Vectors = NDArray[np.float32]
 
 
 class LocalEncoder:
+    """Speaks to `onereply.search.inference`, and starts it again if it dies."""
+
     batch = 8
 
     def __init__(self, folder: Path) -> None:
-        """Loading takes seconds: call it in a thread."""
-        import onnxruntime  # type: ignore[import-untyped]
-        from tokenizers import Tokenizer
+        self._folder, self.name = folder, Manifest.of(folder).name
+        self._process: asyncio.subprocess.Process | None = None
+        self._links: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
+        self._starting = asyncio.Lock()
 
-        self._manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        self.name = self._manifest.name
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self._manifest.max_tokens)
-        options = onnxruntime.SessionOptions()
-        # More threads spin while they wait, which takes the processor from the turns.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            folder / self._manifest.graph, options, providers=["CPUExecutionProvider"]
-        )
-        self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._threads = ThreadPoolExecutor(2, "embeddings")
+    async def encode(self, texts: list[str], *, urgent: bool) -> Vectors:
+        """One urgent call and one other may be under way at a time."""
+        async with self._starting:
+            if not self._links or any(reader.at_eof() or reader.exception() for reader, _ in self._links):
+                await self._start()
+        reader, writer = self._links[urgent]
+        writer.write(json.dumps(texts).encode() + b"\n")
+        try:
+            answer = await reader.readuntil()
+        except (OSError, EOFError):
+            raise Unavailable(f"The embedding model in {self._folder} failed to run.") from None
+        return np.frombuffer(base64.b64decode(answer), np.float32).reshape(len(texts), -1)
 
-    async def encode(self, texts: list[str]) -> Vectors:
-        # One run for each text: int8 scales are shared within a run, so a text's vector would otherwise
-        # depend on its neighbours, and padding costs more than a joint run saves.
-        return await asyncio.get_running_loop().run_in_executor(
-            self._threads, lambda: np.stack([self._vector(text) for text in texts])
-        )
+    async def _start(self) -> None:
+        await self.close()
+        ours, theirs = zip(socket.socketpair(), socket.socketpair(), strict=True)
+        with theirs[0], theirs[1]:
+            self._links = [await asyncio.open_connection(sock=end, limit=1 << 22) for end in ours]
+            ends = [end.fileno() for end in theirs]
+            quiet = asyncio.subprocess.DEVNULL  # Its errors may quote a text.
+            self._process = await asyncio.create_subprocess_exec(
+                *command("inference", self._folder, *ends),
+                pass_fds=ends,
+                stdin=quiet,
+                stdout=quiet,
+                stderr=quiet,
+            )
 
-    def _vector(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
-        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-        if states.ndim == 1:  # The graph has pooled them itself.
-            return np.asarray(states, np.float32)
-        return np.asarray(states[0] if self._manifest.pooling == "cls" else states.mean(axis=0), np.float32)
+    async def close(self) -> None:
+        while self._links:
+            self._links.pop()[1].close()
+        if self._process:
+            await stop(self._process)
+
+
+async def stop(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        process.kill()
+    await process.wait()
 
 
 class RemoteEncoder:
@@ -62,9 +81,10 @@ class RemoteEncoder:
         key = settings.embedding_key
         self._headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
 
-    async def encode(self, texts: list[str]) -> Vectors:
+    async def encode(self, texts: list[str], *, urgent: bool) -> Vectors:
         body = {"model": self.name, "input": texts, "encoding_format": "float"}
-        response = await self._client.post(self._url, json=body, headers=self._headers, timeout=10)
+        async with asyncio.timeout(3 if urgent else 60):  # A customer waits for an urgent one.
+            response = await self._client.post(self._url, json=body, headers=self._headers, timeout=None)
         items: list[Any] = response.raise_for_status().json()["data"]
         by_index = {item["index"]: item["embedding"] for item in items}
         vectors = np.array([by_index[index] for index in range(len(texts))], np.float32)

@@ -3,27 +3,11 @@
 import subprocess
 import sys
 from pathlib import Path
-from typing import Literal
-
-from pydantic import BaseModel
 
 from onereply.base import digest
 from onereply.errors import Unavailable
+from onereply.search.manifest import FORMAT
 from onereply.settings import Settings
-
-MANIFEST = "manifest.json"
-# Raise it when the conversion changes its output: models are then converted, and texts indexed, anew.
-FORMAT = 1
-
-
-class Manifest(BaseModel):
-    """What a prepared model's folder holds, beside its `tokenizer.json`."""
-
-    name: str
-    """Stored with each vector. It ends in a hash of the weights."""
-    graph: str
-    pooling: Literal["mean", "cls"]
-    max_tokens: int
 
 
 def is_off(settings: Settings) -> bool:
@@ -43,10 +27,14 @@ def folder(settings: Settings) -> Path:
     return settings.cache.resolve() / "embeddings" / f"{source.name}-{digest(FORMAT, source, stamps)[:12]}"
 
 
+def command(module: str, *arguments: object) -> list[str]:
+    # -P: a folder of the user's must not shadow our modules.
+    return [sys.executable, "-P", "-m", f"onereply.search.{module}", *map(str, arguments)]
+
+
 def preparation(settings: Settings) -> list[str]:
     """The command that downloads and converts the model. A process of its own gives its memory back."""
-    # -P: a folder of the user's must not shadow our modules.
-    return [sys.executable, "-P", "-m", "onereply.search.prepare", _source(settings), str(folder(settings))]
+    return command("prepare", _source(settings), folder(settings))
 
 
 def failure(settings: Settings, output: bytes) -> Unavailable:

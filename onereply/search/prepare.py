@@ -14,7 +14,7 @@ from filelock import FileLock
 from huggingface_hub import hf_hub_download, list_repo_files
 
 from onereply.search.bert import convert
-from onereply.search.model import FORMAT, MANIFEST, Manifest
+from onereply.search.manifest import FORMAT, Manifest
 
 _SAFETENSORS = "model.safetensors"
 _INT8 = ("onnx/model_quantized.onnx", "onnx/model_int8.onnx", "model_quantized.onnx", "model_int8.onnx")
@@ -65,7 +65,7 @@ def prepare(source: Source, target: Path) -> None:
         pooling="cls" if first_token else "mean",
         max_tokens=min(source.settings("sentence_bert_config.json").get("max_seq_length") or 256, 256),
     )
-    (target / MANIFEST).write_text(manifest.model_dump_json())
+    manifest.save(target)
 
 
 def main(name: str, target: Path) -> None:

@@ -6,7 +6,7 @@ from onereply.search.keywords import Scores
 
 
 def standardised(scores: Scores) -> Scores:
-    """Distances from the mean in standard deviations. A NaN, for a score that is unknown, counts as the mean."""
+    """Distances from the mean in standard deviations. An unknown score, NaN, counts as the mean."""
     known = scores[~np.isnan(scores)]
     if not len(known) or (spread := known.std()) < 1e-6:
         return np.zeros_like(scores)

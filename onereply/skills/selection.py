@@ -1,17 +1,93 @@
 """How well each skill fits a message, with no model call."""
 
+import asyncio
 from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from cachetools import LRUCache
 
 from onereply.runtime import Runtime
-from onereply.search.keywords import KeywordIndex, terms
+from onereply.search.embeddings import Embeddings, unit
+from onereply.search.encoders import Vectors
+from onereply.search.keywords import KeywordIndex, Scores, terms
 from onereply.skills.spec import SkillSpec
+
+_Phrases = tuple[tuple[str, ...], ...]
+"""For each skill: its name and description, then its examples."""
+
+_MAX_EXAMPLES = 30
+_CACHED_PHRASES = 30_000
+_PATIENCE = 5.0
+"""How long a turn waits for a new set of skills to be embedded before it goes on with keywords."""
+_CLEAR = 0.6
+"""A message whose best skill scores this much has an intent of its own."""
+_BRIEF = 20
+
+
+class _Intents:
+    """One set of skills, indexed."""
+
+    def __init__(self, phrases: _Phrases) -> None:
+        self.phrases = phrases
+        self.size = sum(map(len, phrases))
+        self.embedding: asyncio.Task[None] | None = None
+        self.vectors: Vectors | None = None
+        self._keywords = KeywordIndex(terms("\n".join(skill)) for skill in phrases)
+        self._starts = np.cumsum([0, *map(len, phrases[:-1])])
+
+    async def embed(self, embeddings: Embeddings) -> None:
+        if (vectors := await embeddings.embed(list(chain(*self.phrases)))) is not None:
+            self.vectors = np.concatenate([vectors, unit(np.add.reduceat(vectors, self._starts))])
+
+    def scores(self, text: str, vector: Vectors | None) -> Scores:
+        matched = self._keywords.scores(terms(text))
+        by_words: Scores = matched / (matched + 15)
+        if vector is None or self.vectors is None:
+            return by_words
+        similarities = np.maximum(np.einsum("ij,j->i", self.vectors, vector), 0)
+        # The centre of its phrases says what a skill is about. The closest one serves a skill of many uses.
+        centres, closest = (
+            similarities[self.size :],
+            np.maximum.reduceat(similarities[: self.size], self._starts),
+        )
+        scores: Scores = 0.7 * (0.75 * centres + 0.25 * closest) + 0.3 * by_words
+        return scores
 
 
 class Selector:
     def __init__(self, rt: Runtime) -> None:
-        self._rt = rt
+        self._embeddings = rt.shared(Embeddings)
+        self._sets: LRUCache[_Phrases, _Intents] = LRUCache(_CACHED_PHRASES, lambda intents: intents.size)
 
     async def scores(self, specs: Sequence[SkillSpec], text: str, previous: str = "") -> list[float]:
-        index = KeywordIndex(terms(" ".join([s.label, s.description, *s.examples])) for s in specs)
-        found = index.scores(terms(text)) + 0.3 * index.scores(terms(previous))
-        return [float(score / (score + 8)) for score in found]
+        """From 0 to 1 for each skill. `previous` is the last exchange, for a message such as "10h"."""
+        if not specs:
+            return []
+        intents = await self._intents(tuple(map(_phrases, specs)))
+        scores = await self._scores(intents, text)
+        if previous.strip() and scores.max() < _CLEAR:
+            weight = 1.0 if len(text.strip()) <= _BRIEF else 0.3
+            scores = (scores + weight * await self._scores(intents, previous)) / (1 + weight)
+        return [float(score) for score in scores]
+
+    async def _scores(self, intents: _Intents, text: str) -> Scores:
+        vectors = None if intents.vectors is None else await self._embeddings.embed([text])
+        return intents.scores(text, None if vectors is None else vectors[0])
+
+    async def _intents(self, phrases: _Phrases) -> _Intents:
+        if (intents := self._sets.get(phrases)) is None:
+            intents = await asyncio.to_thread(_Intents, phrases)
+            if intents.size <= _CACHED_PHRASES:
+                intents = self._sets.setdefault(phrases, intents)
+        self._embeddings.start()
+        if intents.vectors is None and self._embeddings.name:
+            if intents.embedding is None or intents.embedding.done():
+                intents.embedding = asyncio.create_task(intents.embed(self._embeddings))
+            await asyncio.wait([intents.embedding], timeout=_PATIENCE)
+        return intents
+
+
+def _phrases(spec: SkillSpec) -> tuple[str, ...]:
+    name = spec.label.replace("_", " ").replace("-", " ")
+    return (f"{name}: {spec.description}" if spec.description else name, *spec.examples[:_MAX_EXAMPLES])
