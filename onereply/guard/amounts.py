@@ -6,10 +6,13 @@ from decimal import Decimal
 
 from onereply.guard.numerals import NUMBER, number
 from onereply.guard.scanner import Key, Scanner
-from onereply.guard.text import THAI, phrases
+from onereply.guard.text import THAI, phrases, words
 
 ANY = ""
 """The currency of an amount that names none, or names it by "$", which many currencies share."""
+
+BARE: Key = ("bare",)
+"""Marks a number that is a price only where prices are being talked about."""
 
 _DOLLARS = "USD CAD AUD NZD SGD HKD"
 _PESOS = "MXN ARS CLP COP UYU DOP PHP"
@@ -35,7 +38,7 @@ def _either(spellings: list[str]) -> str:
     return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
 
 
-_CODES = "usd cad aud nzd sgd hkd mxn ars clp cop uyu brl eur gbp thb jpy inr chf".split()
+_CODES = words("usd cad aud nzd sgd hkd mxn ars clp cop uyu brl eur gbp thb jpy inr chf")
 _SIGNS = [spelling for spelling in _CURRENCIES if spelling[-1] in "$€£฿¥₹/"]
 _UNITS = _either(
     [spelling for spelling in _CURRENCIES if spelling not in ("pen", "dop", "php", "s/", "real")]
@@ -72,6 +75,10 @@ _COUNTED = re.compile(
     r" ?(?:%|(?!(?:per|for|each|and|or|plus|with|in|a|at|if|but|total|today|por|para|cada|e|ou|com|no|na|y|o|con|en)\b)[a-z]"
     r"|คน|ท่าน|ครั้ง|รายการ|ชิ้น|คิว|แบบ|ที่|สาขา)"
 )
+_MAY_LEAD = re.compile(
+    r"(?:^|\b(?:is|are|be|it's|that's|e|sao|es|son|ser[ai]a?) |[a-z]: |[a-z] - |คือ ?)(?:(?:only|just|so|solo|apenas) )?$"
+)
+_VERSION = re.compile(r"(?:^|\b(?:version|versao|rating|rated|score|of) )$")
 _TWO_DECIMALS = re.compile(r"[.,]\d\d$")
 _NOT_MONEY = re.compile(
     r"(?:\b(?:rua|av|avenida|calle|street|suite|room|sala|floor|andar|n[oº]|numero|number|cep|zip|tel|phone|id"
@@ -80,7 +87,10 @@ _NOT_MONEY = re.compile(
 _CELL_END = re.compile(r" ?(?:[;,|\t\r\n)\"]|\.(?!\d)|$)")
 _FREE = phrases(
     r"free of charge|for free|at no (?:extra )?(?:cost|charge)|complimentary|gratis|gratuit[oa]s?|de graca"
-    r"|sem custo|sin cost[oe]",
+    r"|sem custo|sin cost[oe]"
+    # "The cleaning is free" is about money, and "the morning is free" is not.
+    r"|(?:the|a|your|first) (?![a-z]*(?:slot|time|day|morning|noon|evening|week|end|room|table|chair|ist|tor|er|one) )"
+    r"[a-z-]{3,20} is (?:completely |totally )?free(?=[.!]|$)",
     "ฟรี|ไม่มีค่าใช้จ่าย",
 )
 _FREE_IN_SOURCE = phrases("free|no (?:extra )?(?:charge|cost|fee)|included|cortesia|inclus[oa]|incluid[oa]")
@@ -110,8 +120,10 @@ def _bare(scanner: Scanner, match: re.Match[str]) -> Iterator[Key]:
         is_cell = scanner.after(match, _CELL_END) and not scanner.written(match).isalpha()
         if (is_cell or _TWO_DECIMALS.search(match[0])) and not scanner.before(match, _NOT_MONEY, 40):
             yield ("price", amount, ANY)
-    elif _TWO_DECIMALS.search(match[0]):
+    elif _TWO_DECIMALS.search(match[0]) and not scanner.before(match, _VERSION):
         yield from (("price", amount, ANY), ("number", amount))
+    elif amount >= 10 and scanner.before(match, _MAY_LEAD) and not scanner.after(match, _COUNTED):
+        yield from (("price", amount, ANY), ("number", amount), BARE)
 
 
 def _percent(scanner: Scanner, match: re.Match[str]) -> Iterator[Key]:
@@ -129,7 +141,7 @@ def take_prices(scanner: Scanner) -> None:
 
 def take_free(scanner: Scanner) -> None:
     """To call something free of charge is to state a price."""
-    scanner.take("price", _FREE, lambda *_: [("free",), ("price", Decimal(0), ANY)])
+    scanner.take("price", _FREE, lambda *_: [("price", Decimal(0), ANY), ("free",)])
     if scanner.source:
         scanner.take("price", _FREE_IN_SOURCE, lambda *_: [("free",)])
 

@@ -6,14 +6,20 @@ from itertools import combinations
 
 from onereply.guard.text import phrases
 
-CALCULATES = phrases(
-    r"\w*totals?|totall?ing|sum|together|altogether|combined|both|in all|comes? to|difference|remain\w*|balance|left|rest"
-    r"|refund\w*|sav(?:e|ings?)|extra|additional|more|less|cheaper|due|owe|after|discount\w*|each|per|charged?"
-    r"|for (?:the |all )?(?:\d+|two|three|four|five|six)|\d+ ?x"
-    r"|soma\w*|totaliza\w*|junt[oa]s|ambos|tudo|[oa]s (?:dois|duas|tres)|diferenca|resta\w*|falta\w*|saldo|troco|a mais|a menos"
-    r"|economi\w+|desconto|cada|sessoes|pessoas|suma\w*|todo|l[oa]s (?:dos|tres)|diferencia|mas|menos|ahorr\w+|descuento|sesiones|personas",
-    r"=|×|รวม|ทั้งหมด|ทั้งสอง|ส่วนต่าง|เหลือ|เพิ่ม|ประหยัด|ลด|ครั้ง|ท่าน|คน",
+COMBINES = phrases(
+    r"(?:sub)?totals?|totall?ing|sum|together|altogether|combined|both|in all|comes? to|difference|remain\w*|left"
+    r"|more|less|cheaper|sav(?:e|ings?)|for (?:the |all )?(?:\d+|two|three|four|five|six)|\d+ ?x"
+    r"|soma\w*|totaliza\w*|junt[oa]s|ambos|[oa]s (?:dois|duas|tres)|diferenca|resta\w*|falta\w*|troco|a mais|a menos"
+    r"|economi[zs]\w+|suma\w*|l[oa]s (?:dos|tres)|diferencia|ahorr\w+",
+    r"=|×|รวม|ทั้งหมด|ทั้งสอง|ส่วนต่าง|เหลือ|ประหยัด",
 )
+"""Words that call an amount the result of others."""
+CALCULATES = phrases(
+    r"balance|rest|refund\w*|extra|additional|due|owe|after|discount\w*|each|per|charged?|sessions|people"
+    r"|tudo|saldo|desconto|cada|sessoes|pessoas|todo|mas|menos|descuento|sesiones|personas",
+    "เพิ่ม|ลด|ครั้ง|ท่าน|คน",
+)
+"""Weaker words, which are enough only where the reply shows its working."""
 _NEAREST = 12
 _FEW = 6
 

@@ -26,16 +26,19 @@ _ADVERBS = r"(?:(?:now|just|already|also|all|successfully|gone ahead and) )*"
 _THING = (
     r"(?:booking|appointment|reservation|order|payment|table|visit|cancell?ation|refund|transfer|purchase)"
 )
+_NO_WRITE = r"[a-z' ]{0,30} (?:mistake|error|notes?|mind|memory|preferences?|team|colleague|staff)\b"
 _FEITO = r"(?:(?:re)?agendad|(?:re|des)?marcad|reservad|confirmad|cancelad|reprogramad|programad|anulad|reembolsad|estornad)[oa]s?"
 _MUDADO = r"(?:alterad|atualizad|actualizad|cambiad|modificad|movid|realizad|efetuad|registrad|criad|cread|procesad|processad|feit|hech|aprovad|aprobad)[oa]s?"
 _COISA = r"(?:agendamento|reserva|consulta|horario|pedido|pagamento|cancelamento|cita|turno|pago|cancelacion)"
 _THAI_ACT = "(?:จอง|นัด|ยกเลิก|เลื่อน|ยืนยัน|คืนเงิน|ชำระ|เปลี่ยน|ลงทะเบียน|บันทึก|สั่งซื้อ)"
 
 _ACTED = phrases(
-    rf"(?:i|we)(?:'ve| have)? {_ADVERBS}(?:{_DONE})(?! (?:a mistake|an error|sure|a note|you (?:the|a) ))"
+    rf"(?:i|we)(?:'ve| have)? {_ADVERBS}(?:{_DONE})(?! (?:you (?:the|a) |sure|nothing)|{_NO_WRITE})"
+    r"|(?:managed|was able) to (?:book|reserve|schedule|reschedule|cancel|move)|you(?:'re| are) (?:down|in) for"
+    rf"|consegui (?:re|des)?(?:agend|marc|reserv|cancel)ar|(?:deixei|deje) {_FEITO}"
     rf"|(?:i|we)(?:'ve| have) (?:got|put) you (?:down|in|booked)|successfully (?:{_DONE}|completed)|(?:{_DONE}|completed) successfully"
     rf"|{_THING} (?:is |was |has been )?(?:successful|a success|complete|went through)|(?:received|got) your payment"
-    rf"|^\W*(?:(?:all|and|ok|done|great) )?(?:{_THING} )?(?:{_STATE})(?=\W*$| (?:for|you|it|at|on|with|your)\b)"
+    rf"|^\W*(?:(?:all|and|ok|done|great) )?(?:{_THING} )?(?!scheduled )(?:{_STATE})(?=\W*$| (?:for|you|it|at|on|with|your)\b)"
     r"|(?:re)?agendei|(?:re|des)?marquei|reservei|confirmei|cancelei|alterei|atualizei|registrei|estornei"
     r"|acabei de (?:re|des)?(?:agend|marc|reserv|cancel|confirm)ar|acabo de (?:agend|reserv|cancel|confirm|reprogram)ar"
     rf"|(?:he|hemos) (?:{_FEITO}|{_MUDADO})|(?:ya|te|le|l[oa]) (?:agende|reserve|cancele|reprograme|cambie)"
@@ -46,10 +49,13 @@ _ACTED = phrases(
 _STANDS = phrases(
     rf"(?:has|have|'s|'ve) {_ADVERBS}been {_ADVERBS}(?:{_DONE})|(?:is|are|was|were|'s|'re) {_ADVERBS}(?:{_STATE})"
     rf"|{_THING} (?:is|was) {_ADVERBS}(?:{_DONE}|set|received)|you(?:'re| are) all set for|payment (?:has been )?received"
+    rf"|^\W*(?:{_THING} )?scheduled(?= (?:for|you|it|at|on|with|your)\b)"
     rf"|(?:esta|estao|estan|foi|foram|fue|fueron|ficou|fica|quedo|queda|quedaron|ha sido|han sido|ha quedado|se ha) (?:ja |ya )?{_FEITO}"
     rf"|(?:foi|foram|fue|ha sido|se ha) {_MUDADO}|pagamento (?:foi )?recebido|pago (?:fue )?recibido|se (?:agendo|cancelo|reservo)",
     f"{_THAI_ACT}.{{0,30}}?แล้ว",
 )
+# Without its accent, "reserve su cita" is an invitation.
+_SPANISH_PAST = re.compile(r"\b(?:reserv|(?:re)?agend|cancel|reprogram|confirm|anul)é\b", re.IGNORECASE)
 _VAGUE = phrases(
     r"done|all set|success\w*|sorted|taken care of|went through|good to go|see you|pronto|prontinho|feito|tudo certo|deu certo"
     r"|te esperamos|listo|hecho|nos vemos",
@@ -60,7 +66,8 @@ _UNDONE = phrases(
     r"|must|that(?= (?:was|were|has|have|is|are) )|which|who|nao|nada|nenhum\w*|sera|ningun\w*|aun|todavia",
     "ไม่(?!มีปัญหา)|จะ|กรุณา|สามารถ|ต้องการ",
 )
-_THAI_UNDONE = phrases("(?!)", "ไม่|เต็ม|มีคน|มีผู้|ถูกจอง")
+_THAI_UNDONE = re.compile("ไม่(?!มีปัญหา)|เต็ม|มีคน|มีผู้|ถูกจอง")
+_BY_OTHERS = phrases("someone else|another (?:customer|client|patient)|outr[oa] (?:pessoa|cliente)|otr[oa] (?:persona|cliente)")
 # "14:00 is already booked" says that someone else has it.
 _SOMEONE_ELSES = re.compile(
     r"(?:\d|[ap]m|\dh|\b(?:that|this|the|esse|este|ese) (?:slot|time|day|horario|hora|turno)|\bslots?|\bwe|\bdr\w*\.? \w+)"
@@ -84,7 +91,7 @@ def acts_in(folded: str) -> list[str]:
     return [act for act, words in ACTS.items() if words.search(folded)]
 
 
-def find_claims(folded: str, *, after_failure: bool) -> Iterator[Claim]:
+def find_claims(text: str, folded: str, *, after_failure: bool) -> Iterator[Claim]:
     """After a failed write, even a bare "done!" claims success."""
     patterns = (_ACTED, _STANDS, _VAGUE) if after_failure else (_ACTED, _STANDS)
     for sentence in sentence_spans(folded):
@@ -94,14 +101,16 @@ def find_claims(folded: str, *, after_failure: bool) -> Iterator[Claim]:
         for start, end in spans:
             clause = folded[start:end]
             match = next((found for pattern in patterns if (found := pattern.search(clause))), None)
+            match = match or _SPANISH_PAST.search(text[start:end])
             lead = clause[: match.start()] if match else clause
             if CONDITION.search(lead):
                 break
-            if not match or _UNDONE.search(lead[-60:]) or _THAI_UNDONE.search(match[0]):
+            if not match or _UNDONE.search(lead[-60:]) or _THAI_UNDONE.search(lead[-8:] + match[0]):
                 continue
-            if _SOMEONE_ELSES.search(clause) and not _YOURS.search(lead):
+            if _BY_OTHERS.search(clause) or (_SOMEONE_ELSES.search(clause) and not _YOURS.search(lead)):
                 continue
-            named = acts_in(match[0]) or acts_in(lead) if "confirm" in match[0] else acts_in(match[0])
+            said = clause[slice(*match.span())]
+            named = acts_in(said) or (acts_in(lead) if "confirm" in said else [])
             yield Claim(
                 start + match.start(), start + match.end(), next(iter(named), None), match.re is not _STANDS
             )

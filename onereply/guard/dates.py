@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from babel.dates import get_day_names, get_month_names
 
 from onereply.guard.scanner import Key, Mention, Scanner
-from onereply.guard.text import fold
+from onereply.guard.text import fold, words
+
+DAY_KINDS = ("date", "month-day", "day", "weekday")
+RELATIVE: Key = ("relative",)
+"""Marks a day that is counted from today."""
+CALENDAR: Key = ("calendar",)
+"""Marks a weekday and a date that agree."""
 
 _LANGUAGES = ("th", "es", "pt", "en")
 _BUDDHIST_ERA = 543
@@ -32,10 +38,10 @@ SHORT_WEEKDAYS = {
     for day, name in get_day_names("abbreviated", locale=code).items()
 } | {"tues": 1, "thur": 3, "thurs": 3}
 _ALL_MONTHS, _ALL_WEEKDAYS = _SHORT_MONTHS | _MONTHS, SHORT_WEEKDAYS | _WEEKDAYS
-_ORDINALS = (
+_ORDINALS = words(
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-).split()
+)
 _ORDINAL_DAYS = {word: day for day, word in enumerate(_ORDINALS, 1)} | {
     "thirtieth": 30,
     "primeiro": 1,
@@ -121,6 +127,11 @@ _BESIDE = re.compile(r"\.?,? ?\(?(?:the |is |is the |e |es |sera |will be |el |�
 def date_keys(day: date) -> list[Key]:
     """Every way in which a reply may refer to a day that a source gives."""
     return [("date", day), ("month-day", day.month, day.day), ("day", day.day), ("weekday", day.weekday())]
+
+
+def moment_keys(moment: datetime) -> list[Key]:
+    """A moment's day, and its time of day."""
+    return [*date_keys(moment.date()), ("time", moment.hour * 60 + moment.minute)]
 
 
 def _valid(year: int, month: int, day: int) -> list[date]:
@@ -216,7 +227,7 @@ def _day_only(scanner: Scanner, match: re.Match[str]) -> list[Key]:
 def _relative(scanner: Scanner, match: re.Match[str]) -> list[Key]:
     if match[0] == "manana" and scanner.before(match, _MORNING, 7):
         return []
-    return [("date", scanner.today + timedelta(_RELATIVE[match[0]])), ("relative",)]
+    return [("date", scanner.today + timedelta(_RELATIVE[match[0]])), RELATIVE]
 
 
 def _weekday_range(scanner: Scanner, match: re.Match[str]) -> list[Key]:
@@ -241,27 +252,27 @@ def _weekday(scanner: Scanner, match: re.Match[str]) -> list[Key]:
             return []
     elif name in ("อาทิตย์", "จันทร์") and not match["thai"] and (name == "อาทิตย์" or not scanner.source):
         return []
-    weekday, words = _ALL_WEEKDAYS[name], f"{match['lead'] or ''} {match['tail'] or ''}"
+    weekday, around = _ALL_WEEKDAYS[name], f"{match['lead'] or ''} {match['tail'] or ''}"
     coming = today + timedelta((weekday - today.weekday()) % 7)
     next_week = today + timedelta(7 - today.weekday() + weekday)
-    if not words.strip():
+    if not around.strip():
         return [("weekday", weekday)]
-    if re.search("last|pas+ad|ที่แล้ว", words):
+    if re.search("last|pas+ad|ที่แล้ว", around):
         days = [coming - timedelta(7)]
-    elif re.search("next week|semana", words):
+    elif re.search("next week|semana", around):
         # Where weeks start on Sunday, "next week" said on a Sunday is a week later.
         days = [next_week, *([next_week + timedelta(7)] if today.weekday() == 6 else [])]
-    elif re.search("next|proxim|que v|หน้า", words):
+    elif re.search("next|proxim|que v|หน้า", around):
         # People disagree on whether "next Saturday" is the coming one, so it may be either.
         days = [coming if coming > today else next_week, next_week]
     else:
         days = [coming]
-    return [*(("date", day) for day in days), ("relative",)]
+    return [*(("date", day) for day in days), RELATIVE]
 
 
 def _agreeing(first: Mention, second: Mention, today: date) -> Mention | None:
     """ "Saturday, 9 March" is one date, and is right only if that day is a Saturday."""
-    loose = [one for one in (first, second) if one.keys[0][0] == "weekday" or ("relative",) in one.keys]
+    loose = [one for one in (first, second) if one.keys[0][0] == "weekday" or RELATIVE in one.keys]
     if not loose or (len(loose) == 2 and (first.keys[0][0] == "weekday") == (second.keys[0][0] == "weekday")):
         return None
     loose.sort(key=lambda one: one.keys[0][0] != "weekday")
@@ -274,9 +285,9 @@ def _agreeing(first: Mention, second: Mention, today: date) -> Mention | None:
     else:
         days = [day for day in days if ("date", day) in named.keys]
     keys: list[Key] = [("date", day) for day in days]
-    if keys and any(("relative",) in one.keys for one in loose):
-        keys.append(("relative",))
-    return replace(first, end=second.end, keys=(*keys, ("calendar",)) if keys else (("no such date",),))
+    if keys and any(RELATIVE in one.keys for one in loose):
+        keys.append(RELATIVE)
+    return replace(first, end=second.end, keys=(*keys, CALENDAR) if keys else (("no such date",),))
 
 
 def join_dates(scanner: Scanner) -> None:

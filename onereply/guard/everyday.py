@@ -2,7 +2,7 @@
 
 from babel import Locale
 
-from onereply.guard.text import fold
+from onereply.guard.text import fold, words
 
 _ENGLISH = """
 a about above absolutely actually additional additionally address after afternoon again agent all already also
@@ -25,6 +25,17 @@ status step still stop subtotal summary support sure take tax team term test tha
 they third this those three ticket time to total travel treatment trip try two type unfortunately until up update
 updated us use user ve version very visit wait want was way we website week weekend welcome well were what when where
 whether which while who why will with without wonderful would year yes yet you your
+accessories account add affected alpha anyway approved arrive arrives baggage bag beta billing black blue board bot bottom
+brand breakfast brown cabin cancelled canceled capacity category certificate city coffee color colour complete completed
+condition congratulations consequently consultation continue cool correct coverage decline default degree delivered
+departs destination dinner direct down draft echo economy entry error exchange fallback family fare fast feature
+finally furthermore given good goodnight green guest health hmm image important indeed input issue kindly large layover
+leg lunch material meanwhile medium membership moreover music nevertheless news nice nonstop noted notice origin
+output overall overview passenger paypal persona photo please pong possible prefer premium previous primary problem
+processed purchase quantity question reason receipt received record red reminder repeat report review room route
+search seat secondary segment select send set shipped size slow small sold sounds special sport state store style
+success switch system tenant text therefore thing though thus tip tool top tracking turn understood upgrade value
+variant voice voucher warning water weather white world wow yeah yellow yep
 """
 _PORTUGUESE = """
 a agenda agendamento agora ainda ajuda alguem amanha ao aqui as atencao atendimento ate avaliacao bem boa bom
@@ -48,12 +59,19 @@ navidad pascoa pix telegram visa whatsapp wi fi wifi
 
 
 def _calendar_and_languages() -> set[str]:
-    words: set[str] = set()
+    found: set[str] = set()
     for locale in map(Locale, ("en", "pt", "es")):
-        words.update(locale.days["format"]["wide"].values(), locale.months["format"]["wide"].values())
-        words.update(locale.languages[code] for code in ("en", "pt", "es", "th"))
+        found.update(locale.days["format"]["wide"].values(), locale.months["format"]["wide"].values())
+        found.update(locale.languages[code] for code in ("en", "pt", "es", "th"))
     # Without its accent, Portuguese March is a man's name.
-    return {fold(word) for word in words} - {"marco", "julio"}
+    return {fold(word) for word in found} - {"marco", "julio"}
 
 
-EVERYDAY = frozenset((_ENGLISH + _PORTUGUESE + _SPANISH + _HOUSEHOLD).split()) | _calendar_and_languages()
+_EVERYDAY = frozenset(words(_ENGLISH + _PORTUGUESE + _SPANISH + _HOUSEHOLD)) | _calendar_and_languages()
+DOCTORS = frozenset(words("dr dra doctor doctora doutor doutora prof"))
+TITLES = DOCTORS.union(words("mr mrs ms miss sr sra srta senhor senhora senor senora"))
+
+
+def is_everyday(word: str) -> bool:
+    """Whether a folded word is an ordinary one, an initial or a title."""
+    return len(word) < 2 or word in TITLES or word in _EVERYDAY or word.removesuffix("s") in _EVERYDAY

@@ -9,29 +9,31 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from onereply.guard.amounts import ANY, currency_of
-from onereply.guard.dates import SHORT_WEEKDAYS, date_keys
+from onereply.guard.dates import SHORT_WEEKDAYS, moment_keys
 from onereply.guard.scanner import Key
-from onereply.guard.text import fold
-from onereply.guard.times import UNITS, span_keys
+from onereply.guard.text import fold, words
+from onereply.guard.times import MINUTES, UNITS, span_keys
 
 _MEANINGS = {
-    meaning: frozenset(words.split())
-    for meaning, words in {
+    meaning: frozenset(words(listed))
+    for meaning, listed in {
         "cents": "cents centavos minor satang centimos",
         "percent": "percent percentage pct percentual porcentaje",
-        "price": "price prices cost costs fee fees fare amount balance rent charge deposit preco precos valor "
+        "price": "price prices cost costs fee fees fare rate rates amount balance rent charge deposit preco precos valor "
         "valores precio precios costo tarifa taxa ราคา",
         "span": "duration length duracao duracion wait eta prazo plazo time tempo stay ระยะเวลา",
-        "other": "id ids number count quantity qty seats stock rating stars zip cep phone telefone year age code "
-        "status version page index lat lng latitude longitude four last4 baggages floor room score rank",
+        "count": "count quantity qty seats stock baggages",
+        "other": "id ids number rating stars zip cep phone telefone year age code status version page index lat "
+        "lng latitude longitude four last4 floor room score rank",
     }.items()
 }
-_BUSY = frozenset(
-    "busy taken unavailable occupied blocked ocupado ocupados ocupadas indisponiveis full".split()
-)
-_ECHO = frozenset(
-    "query request requested args arguments params parameters input echo asked received".split()
-)
+_BUSY = frozenset(words("busy taken unavailable occupied blocked ocupado ocupados ocupadas indisponiveis full"))
+# These may be the customer's own booking, so a reply may state them, but not offer them.
+_UNFREE = frozenset(words("booked reserved reservado reservados agendado agendados end ends"))
+_ECHO = frozenset(words("query request requested args arguments params parameters input echo asked received"))
+_INSTEAD = frozenset(words("alternative alternatives alternativas next suggested suggestions nearest other"))
+_HOURS = frozenset(words("hour hours hora horas slot slots time times horario horarios"))
+_LENGTHS = frozenset(words("duration length duracao duracion"))
 _FREE_FLAGS = ("available", "is_available", "free", "is_free", "disponivel", "disponible", "livre")
 _KEY_WORD = re.compile(r"[A-ZÀ-Þ]?[a-zß-ÿ]+|[A-Z]+(?![a-z])|[\u0e01-\u0e4e]+")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
@@ -51,43 +53,37 @@ class Field(NamedTuple):
     is_data: bool = False
     listed: bool = False
     busy: bool = False
+    unfree: bool = False
     confirmed: bool = False
     echo: bool = False
     repeated: bool = False
     minor: bool = False
 
-    def within(self, **changes: str | bool) -> "Field":
-        """What holds further down: whatever is set here stays set unless a change sets it anew."""
-        changed = {name: value for name, value in changes.items() if value}
-        return self._replace(**changed) if changed else self  # type: ignore[arg-type]
-
 
 @lru_cache(maxsize=4096)
 def _below(name: str, parent: Field) -> Field:
-    words = tuple(fold(word) for word in _KEY_WORD.findall(name))
-    meanings = [meaning for meaning, known in _MEANINGS.items() if not known.isdisjoint(words)]
-    unit = next((UNITS[word] for word in words if word in UNITS), "second" if "seconds" in words else "")
-    if (
-        unit
-        and not {"cents", "price"}.intersection(meanings)
-        and words not in (("min",), ("year",), ("day",))
-    ):
+    parts = tuple(fold(word) for word in _KEY_WORD.findall(name))
+    meanings = [meaning for meaning, known in _MEANINGS.items() if not known.isdisjoint(parts)]
+    unit = next((UNITS[word] for word in parts if word in UNITS), "second" if "seconds" in parts else "")
+    if unit and not {"cents", "price"}.intersection(meanings) and parts not in (("min",), ("year",), ("day",)):
         meanings = [unit]
-    if words[-1:] == ("id",):
+    if parts[-1:] == ("id",):
         meanings = ["other"]
-    meaning = meanings[0] if meanings else parent.meaning
+    # A number under "room" is the room's own; one further down, as in {"room": {"deluxe": 300}}, is not.
+    meaning = meanings[0] if meanings else "" if parent.meaning == "other" else parent.meaning
     if meaning == "price" and parent.meaning == "cents":
         meaning = "cents"
-    codes = [word for word in words if word in ("usd", "brl", "eur", "thb", "mxn", "gbp")]
+    codes = [word for word in parts if word in ("usd", "brl", "eur", "thb", "mxn", "gbp")]
     return parent._replace(
         meaning=meaning,
         currency=currency_of(codes[0]) if codes else parent.currency,
-        words=words,
+        words=parts,
         is_data=not _IDENTIFIER.fullmatch(name)
         or name.lower() in SHORT_WEEKDAYS
         or bool(_DAY_KEY.search(name.lower())),
-        busy=parent.busy or not _BUSY.isdisjoint(words),
-        echo=parent.echo or not _ECHO.isdisjoint(words),
+        busy=(parent.busy and _INSTEAD.isdisjoint(parts)) or not _BUSY.isdisjoint(parts),
+        unfree=parent.unfree or not _UNFREE.isdisjoint(parts),
+        echo=parent.echo or not _ECHO.isdisjoint(parts),
     )
 
 
@@ -96,22 +92,40 @@ def field_of(name: str, parent: Field) -> Field:
     return _below(name[:200], parent)
 
 
-def is_unavailable(record: dict[str, JsonValue]) -> bool:
-    """The record says that its slot is not to be had."""
+def verdict(said: JsonValue, place: Field) -> Field:
+    """The place of a slot, given what a flag or a status says of it."""
+    word = said.lower() if isinstance(said, str) else ""
+    if said is False or word in _BUSY:
+        return place._replace(busy=True)
+    if said is True or word in _FREE_FLAGS:
+        return place._replace(confirmed=True)
+    return place._replace(unfree=True) if word in _UNFREE else place
+
+
+def inside(record: dict[str, JsonValue], place: Field) -> Field:
+    """What a record's own fields say of all the values in it: their currency, and whether they are to be had."""
+    currency = record.get("currency") or record.get("moeda") or record.get("moneda")
+    if isinstance(currency, str):
+        place = place._replace(currency=currency_of(currency))
+    if "amount_total" in record or "unit_amount" in record:
+        place = place._replace(minor=True)
+    if record.get("busy") is True or record.get("taken") is True:
+        return place._replace(busy=True)
+    if record.get("booked") is True:
+        return place._replace(unfree=True)
+    flag = next((record[name] for name in _FREE_FLAGS if isinstance(record.get(name), bool)), None)
     status = record.get("status")
-    return (
-        any(record.get(flag) is False for flag in _FREE_FLAGS)
-        or any(record.get(flag) is True for flag in ("busy", "taken"))
-        or (isinstance(status, str) and status.lower() in _BUSY)
-    )
+    return verdict(status if flag is None and isinstance(status, str) else flag, place)
 
 
-def says_available(record: dict[str, JsonValue]) -> bool:
-    """The record says that its slot is free."""
-    return any(record.get(flag) is True for flag in _FREE_FLAGS) or record.get("status") in (
-        "available",
-        "free",
-    )
+def _price_keys(value: Decimal, place: Field) -> list[Key]:
+    if place.meaning == "cents" or (place.minor and "amount" in place.words):
+        return [("price", value / 100, ANY)]
+    # Sums made in floating point come back as 0.30000000000000004.
+    keys: list[Key] = [("price", round(value, 2), ANY)]
+    if not {"discount", "desconto", "descuento"}.isdisjoint(place.words):
+        keys.append(("percent", value * 100 if value < 1 else value))
+    return keys
 
 
 def number_keys(value: Decimal, place: Field, zone: tzinfo | None) -> list[Key]:
@@ -119,22 +133,22 @@ def number_keys(value: Decimal, place: Field, zone: tzinfo | None) -> list[Key]:
     if not value.is_finite() or value >= 10**15:
         return []
     keys: list[Key] = [("number", value)]
+    if value < 24 and value % 1 == 0 and not _HOURS.isdisjoint(place.words) and place.meaning != "price":
+        keys.append(("time", int(value) * 60))
     if value >= 10**7 and place.meaning not in ("price", "cents"):
         keys.append(("phone", str(int(value))[-8:]))
-        if int(value) in _EPOCHS and place.meaning != "other":
-            moment = datetime.fromtimestamp(int(value), zone)
-            keys += [*date_keys(moment.date()), ("time", moment.hour * 60 + moment.minute)]
-    elif place.meaning == "cents" or (place.minor and "amount" in place.words):
-        keys.append(("price", value / 100, ANY))
-    elif place.meaning in ("", "price"):
-        # Sums made in floating point come back as 0.30000000000000004.
-        keys.append(("price", round(value, 2), ANY))
-        if "discount" in place.words or "desconto" in place.words or "descuento" in place.words:
-            keys.append(("percent", value * 100 if value < 1 else value))
+        for seconds in (int(value), int(value) // 1000):
+            if seconds in _EPOCHS and place.meaning != "other":
+                keys += moment_keys(datetime.fromtimestamp(seconds, zone))
+    elif place.meaning in ("", "price", "cents"):
+        keys += _price_keys(value, place)
     elif place.meaning == "percent":
         keys.append(("percent", value))
     elif place.meaning == "span":
-        keys += [("span", value), *span_keys(value, "minute")]
-    elif place.meaning != "other":
+        keys += span_keys(value, "minute")
+        # A "duration" of 45 is in minutes. One of 2, or an "eta" of 45, may be in any unit.
+        if value < 15 or _LENGTHS.isdisjoint(place.words):
+            keys.append(("span", value))
+    elif place.meaning in MINUTES:
         keys += span_keys(value, place.meaning)
     return keys

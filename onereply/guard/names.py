@@ -3,40 +3,54 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from onereply.guard.everyday import EVERYDAY
+from onereply.guard.everyday import DOCTORS, TITLES, is_everyday
 from onereply.guard.scanner import Scanner
 from onereply.guard.text import THAI, fold
 
 WORD = re.compile(r"[a-zß-ɏ]+")
-_TITLES = frozenset(
-    "dr dra doctor doctora doutor doutora mr mrs ms miss sr sra srta senhor senhora senor senora prof".split()
-)
+
+Role = Literal["practitioner", "companion", "person", "thing"]
+"""A companion follows "with". A thing is any other proper noun, which may be no more than a capital."""
+
 _LETTERS = re.compile(rf"[^\W\d_{THAI}]+")
 _CAPITALISED = rf"[A-ZÀ-ÖØ-Þ][^\W\d_{THAI}]*+(?![\d_])"
 _AFTER_ABBREVIATION = (
-    r"(?:(?<=\b[DMS]r)|(?<=\b[DS]ra)|(?<=\bMrs)|(?<=\bMs)|(?<=\bSt)|(?<=Prof)|(?<=[a-z] [A-Z]))\. ?"
+    r"(?:(?<=\b[DMS][rR])|(?<=\bDRA)|(?<=\b[DS]ra)|(?<=\bMrs)|(?<=\bMs)|(?<=\bSt)|(?<=Prof)|(?<=[a-z] [A-Z]))\. ?"
 )
 _RUN = re.compile(
     rf"(?<![A-Za-zÀ-ÿ\d_])(?<![a-z]['’]){_CAPITALISED}(?:(?:[ '’-]|['’]s |{_AFTER_ABBREVIATION}){_CAPITALISED}){{0,11}}"
 )
 _LOWER_TITLED = re.compile(r"\bdra?\. ([a-z]{3,})")
 _MID_SENTENCE = re.compile(
-    rf"(?:[a-z0-9%{THAI}][,;]?|&|[a-z]\)|[a-z] ?-|(?:[a-z0-9']+ ){{2}}[a-z]+:) ?[\"'(]? ?$"
+    rf"(?:[a-z0-9%{THAI}][,;]?|&|[a-z]\)|[a-z0-9] ?-|(?:[a-z0-9']+ ){{2}}[a-z]+:) ?[\"'(]? ?$"
 )
 _INTRODUCED = re.compile(r"\b(?:called|named|titled|name is|chamad[oa]|llamad[oa]|se chama|se llama) \"?$")
-_LABEL = re.compile(r"(?: (?:[a-z]{1,3} )?[a-z]+){0,2}(?: \([^)\n]{0,40}\)| \d+)?:")
+_LABEL = re.compile(r"(?: (?:[a-z]{1,3} )?[a-z]+){0,2}(?: \([^)\n]{0,40}\)| \d+)?:(?!\d)")
 _WHO_LABEL = re.compile(
     r"\b(?:name|with|doctor|dentist|stylist|practitioner|therapist|provider|professional|passenger|patient"
     r"|nome|profissional|medic[oa]|dentista|paciente|nombre|profesional|is|called|are): ?$"
 )
 _ACTS_AS_NAME = re.compile(
-    r"(?:'s)?(?: (?:is|has|was|can|will|would be|works|leaves|departs|offers|plays|sings|directed|stars|by"
-    r"|esta|estara|tem|atende|pode|vai|tiene|puede|atiende|te atender[ae]?)\b"
-    r"|, (?:an?|which|who|located|by|with an?) )"
+    r"(?:'s)?(?: (?:(?:is|was|e|es) (?:an?|the|in|on|at|by|one|another|also|very|\w+ed|\w+ing|popular|\d)|has|would be"
+    r"|works|leaves|departs|offers|plays|sings|directed|stars|by|in|at|on|tem|tiene)\b"
+    r"|, (?:an?|which|who|located|by|with an?|is|in) |\?| ?[:-] ?\d\d?(?::\d| ?[ap]m|h))"
 )
+_ATTENDS = re.compile(
+    r"(?:,? (?:and|or|e|ou|y|o) \w+)? (?:(?:is|are|will be|esta|estara|estao|estan) (?:also |not )?"
+    r"(?:free|available|livres?|libres?|disponive\w+|disponibles?|your (?:doctor|dentist|stylist|therapist))"
+    r"|(?:can|could|will) (?:see|treat|take|fit|do) (?:you|it)|has (?:an? )?(?:free )?(?:openings?|slots?|availability)"
+    r"|(?:te |lhe |l[eoa] )?(?:(?:pode|vai|puede|va a) (?:te )?)?(?:atende|atiende)\w*|(?:tem|tiene) (?:horario|vaga|lugar))\b"
+)
+_STAFF_LEAD = re.compile(
+    r"\b(?:(?:doctor|dentist|stylist|practitioner|therapist|hygienist|nurse|barber|specialist|colleague|profissional"
+    r"|profesional|medic[oa]|dentista|estilista|atende\w*|atiende)(?: is| will be| e| sera| es|[:,])?"
+    r"|seen by|ask for|recommend|recomendo|recomiendo)(?: [oa])? $"
+)
+_WITH = re.compile(r"\b(?:with|com(?: [oa])?|con) $")
 # Abstract nouns and gerunds open sentences: "Parking is free".
-_DERIVED = re.compile(r"...(?:ing|tion|ment|ness|ance|ence|mente|cao|cion|agem|mento|miento)s?$")
+_DERIVED = re.compile(r"...(?:ing|tion|ment|ness|mente|cao|cion|agem|mento|miento|[cstu]ed)s?$")
 _GLOSS = re.compile(r"(?: [A-Z][a-z]+){0,2} \(([A-Z]{3})\)")
 
 _THAI_TITLE = r"คุณหมอ|หมอ|แพทย์หญิง|นายแพทย์|ทพญ\.|ทพ\.|นพ\.|พญ\.|ดร\.|ช่าง|คุณ(?<!ขอบคุณ)"
@@ -59,61 +73,71 @@ class Name:
     start: int
     end: int
     words: tuple[str, ...]
-    titled: bool = False
+    role: Role = "thing"
     code: str | None = None
     """A code in brackets that the name spells out, as in "Houston (IAH)"."""
-
-
-def _everyday(word: str) -> bool:
-    return len(word) < 2 or word in EVERYDAY or word in _TITLES or word.removesuffix("s") in EVERYDAY
 
 
 def _telling_words(written: list[str], folded: str, start: int, end: int) -> list[str]:
     """The words of a capitalised run that make it a name; none if it is not one."""
     words = [fold(word) for word in written]
-    rare = [word for word in words if not _everyday(word)]
+    rare = [word for word in words if not is_everyday(word)]
     lead = max(0, start - 40)
     # Capitals throughout mark a code or emphasis, unless they are part of a longer name.
-    if all(shown.isupper() or _everyday(word) for shown, word in zip(written, words, strict=True)):
+    if all(shown.isupper() or is_everyday(word) for shown, word in zip(written, words, strict=True)):
         rare = []
-    if not rare and (len(words) < 3 or written[-1].isupper()):
+    if not rare and (len(words) < 3 or written[-1].isupper() or words[0] == "i"):
         return [word for word in words if len(word) > 1] if _INTRODUCED.search(folded, lead, start) else []
     if _MID_SENTENCE.search(folded, max(0, start - 4), start) or (
         ":" in folded[max(0, start - 3) : start]
         and (_MID_SENTENCE.search(folded, lead, start) or _WHO_LABEL.search(folded, lead, start))
     ):
-        is_label = folded[end : end + 1] == ":" and "\n" in folded[lead:start]
-        return [] if is_label else rare or [word for word in words if len(word) > 1]
+        heads_line = folded[end : end + 1] == ":" and "\n" in folded[lead:start]
+        return [] if heads_line else rare or [word for word in words if len(word) > 1]
     # Here a capital proves nothing: any sentence, label or heading starts with one.
-    if not rare or _LABEL.match(folded, end) or "#" in folded[max(0, start - 8) : start].rpartition("\n")[2]:
+    is_label = _LABEL.match(folded, end) and not _ACTS_AS_NAME.match(folded, end)
+    if not rare or is_label or "#" in folded[max(0, start - 8) : start].rpartition("\n")[2]:
         return []
-    if rare[0] != words[0] or (_ACTS_AS_NAME.match(folded, end) and not _DERIVED.search(words[0])):
+    if _DERIVED.search(words[0]):
+        return rare[1:] if rare[0] == words[0] else rare
+    if rare[0] != words[0] or _ACTS_AS_NAME.match(folded, end) or _ATTENDS.match(folded, end):
         return rare
     # In "Try Sino" the first word is a verb, and in "Sino Grill" it is not; with no rare word after, it counts.
     return rare[1:] or (rare if len(words) > 1 and len(words[1]) > 1 and not written[1].isupper() else [])
 
 
+def _role(folded: str, start: int, end: int) -> Role:
+    lead = max(0, start - 30)
+    if _ATTENDS.match(folded, end) or _STAFF_LEAD.search(folded, lead, start):
+        return "practitioner"
+    if _WITH.search(folded, lead, start):
+        return "companion"
+    return "person" if _INTRODUCED.search(folded, lead, start) else "thing"
+
+
 def _latin(scanner: Scanner, text: str) -> Iterator[Name]:
+    folded = scanner.folded
     for match in _RUN.finditer(text):
+        start, end = match.span()
         written = _LETTERS.findall(match[0])
         words = [fold(word) for word in written]
-        if (
-            title := next((place for place, word in enumerate(words[:-1]) if word in _TITLES), None)
-        ) is not None:
-            if named := [word for word in words[title + 1 :] if len(word) > 1 and word not in _TITLES]:
-                yield Name(
-                    *match.span(), (named[0], *(word for word in named[1:] if not _everyday(word))), True
-                )
-        elif telling := _telling_words(written, scanner.folded, *match.span()):
-            gloss = _GLOSS.match(text, match.end())
-            yield Name(*match.span(), tuple(telling), code=gloss[1].lower() if gloss else None)
+        title = next((place for place, word in enumerate(words[:-1]) if word in TITLES), None)
+        if title is not None:
+            if named := [word for word in words[title + 1 :] if len(word) > 1 and word not in TITLES]:
+                # A customer may be a doctor too: "Dr. Lee, 10:00 is free".
+                addressed = (title or not start) and folded[end : end + 1] in (",", "!")
+                role: Role = "practitioner" if words[title] in DOCTORS and not addressed else "person"
+                yield Name(start, end, (named[0], *(word for word in named[1:] if not is_everyday(word))), role)
+        elif telling := _telling_words(written, folded, start, end):
+            gloss = _GLOSS.match(text, end)
+            yield Name(start, end, tuple(telling), _role(folded, start, end), gloss[1].lower() if gloss else None)
     for match in _LOWER_TITLED.finditer(scanner.folded):
         if (
             text[match.start(1)].islower()
-            and not _everyday(match[1])
-            and not _ACTS_AS_NAME.match(f" {match[1]}")
+            and not is_everyday(match[1])
+            and not _ATTENDS.match(scanner.folded, match.start(1) - 1)
         ):
-            yield Name(*match.span(), (match[1],), titled=True)
+            yield Name(*match.span(), (match[1],), "practitioner")
 
 
 def thai_names(folded: str, *, source: bool = False) -> Iterator[Name]:
@@ -125,7 +149,7 @@ def thai_names(folded: str, *, source: bool = False) -> Iterator[Name]:
             continue
         name = _THAI_FUNCTION.split(match[2], maxsplit=1)[0]
         if len(name) >= 2 and not _THAI_TRADE.match(name):
-            yield Name(match.start(), match.end() + len(name), (name,), titled=match[1] != "คุณ")
+            yield Name(match.start(), match.end() + len(name), (name,), "person" if match[1] == "คุณ" else "practitioner")
 
 
 def find_names(scanner: Scanner) -> list[Name]:

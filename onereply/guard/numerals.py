@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from onereply.guard.text import Language
+from onereply.guard.text import Language, words
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -29,13 +29,13 @@ _VALUES = {
     word: first + step * place
     for rows, first, step in ((_SMALL, 0, 1), (_TENS, 20, 10), (_HUNDREDS, 100, 100))
     for row in rows
-    for place, words in enumerate(row.split())
-    for word in words.split("/")
+    for place, spellings in enumerate(row.split())
+    for word in spellings.split("/")
 }
 _SCALES = {"hundred": 100, "thousand": 1000, "mil": 1000} | dict.fromkeys(
     ("million", "milhao", "milhoes", "millon", "millones"), 10**6
 )
-_THAI_DIGITS = dict(zip("หนึ่ง สอง สาม สี่ ห้า หก เจ็ด แปด เก้า".split(), range(1, 10), strict=True)) | {
+_THAI_DIGITS = dict(zip(words("หนึ่ง สอง สาม สี่ ห้า หก เจ็ด แปด เก้า"), range(1, 10), strict=True)) | {
     "เอ็ด": 1,
     "ยี่": 2,
 }
@@ -96,13 +96,13 @@ class _Spelled:
 
 def _latin(folded: str, language: Language) -> list[tuple[int, int, Decimal]]:
     present = set(_WORD.findall(folded))
-    words = (present & _VALUES.keys()) | (present & _SCALES.keys())
-    if language != "es":
-        words -= {"dos", "once"}  # Portuguese "of the", and the English adverb.
+    numerals = (present & _VALUES.keys()) | (present & _SCALES.keys())
+    # Spanish 2 is Portuguese "of the", and Spanish 11 an English adverb.
+    numerals.discard({"pt": "dos", "en": "once"}.get(language, ""))
     found: list[_Spelled] = []
-    for match in _WORD.finditer(folded) if words else ():
+    for match in _WORD.finditer(folded) if numerals else ():
         word, start = match[0], match.start()
-        if word not in words or (word == "dez" and _DAY_BEFORE.search(folded, max(0, start - 5), start)):
+        if word not in numerals or (word == "dez" and _DAY_BEFORE.search(folded, max(0, start - 5), start)):
             continue
         if not (
             found and start - found[-1].end <= 5 and found[-1].accepts(word, folded[found[-1].end : start])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from onereply.guard.sentences import clauses, is_question, sentences
-from onereply.guard.text import THAI, phrases, plain
+from onereply.guard.text import THAI, phrases, plain, words
 
 DEFAULT_TOPICS = ("prices", "deadlines", "records")
 
@@ -59,7 +59,7 @@ _COVERS = {
     ),
 }
 _WORD = re.compile(f"[a-z0-9]+|[{THAI}]+")
-_FILLER = frozenset("the a an of and or for to de do da dos das del la el los las e y o".split())
+_FILLER = frozenset(words("the a an of and or for to de do da dos das del la el los las e y o"))
 
 _REQUEST = phrases(
     r"(?:please|kindly) (?:tell|send|give|share|provide|confirm|let|specify)|tell me|let me know|i(?:'ll)? need (?:your|the|to know)"
@@ -89,9 +89,9 @@ def _default(topic: str) -> str | None:
 
 def _has_words(topic: str, folded: str) -> bool:
     """Every word of the topic starts a word of the text, whatever its ending."""
-    words = [word for word in _WORD.findall(plain(topic)) if word not in _FILLER]
+    telling = [word for word in _WORD.findall(plain(topic)) if word not in _FILLER]
     stems = [
-        rf"\b{re.sub('(?<=...)(?:ies|es|s|y|e)$', '', word)}" if word.isascii() else word for word in words
+        rf"\b{re.sub('(?<=...)(?:ies|es|s|y|e)$', '', word)}" if word.isascii() else word for word in telling
     ]
     return bool(stems) and all(re.search(stem, folded) for stem in stems)
 
@@ -117,8 +117,8 @@ def covers(topic: str, skill_text: str) -> bool:
 def _is_pleasantry(sentence: str) -> bool:
     """A greeting or an acknowledgement, with room for the customer's name."""
     rest, count = _PLEASANTRY.subn(" ", sentence)
-    words = _WORD.findall(rest)
-    return count > 0 and len(words) <= 1 and all(word.isalpha() and word.isascii() for word in words)
+    left = _WORD.findall(rest)
+    return count > 0 and len(left) <= 1 and all(word.isalpha() and word.isascii() for word in left)
 
 
 def only_asks(reply: str) -> bool:

@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
-from onereply.guard.text import THAI, phrases
+from onereply.guard.text import THAI, phrases, words
 
 Span = tuple[int, int]
 
-_ABBREVIATIONS = "dr dra mr mrs ms sr sra srta st prof av a.m p.m vs".split()
+_ABBREVIATIONS = words("dr dra mr mrs ms sr sra srta st prof av a.m p.m vs")
 _SENTENCE_END = re.compile(
-    r"\n|[!?][!?)\"]*(?=\s|$)"
+    r"\n|[!?][!?)\"]{0,5}(?=\s|$)"
     + r"|\."
     + "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
     + rf"(?<![{THAI}]\.)(?=\s|$)|(?:ค่ะ|คะ|ครับ)(?=\s)"

@@ -2,33 +2,33 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from functools import lru_cache
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from pydantic import JsonValue
 
-from onereply.guard.amounts import ANY, currency_of
-from onereply.guard.dates import date_keys, days_meant
+from onereply.guard.amounts import ANY
+from onereply.guard.dates import DAY_KINDS
 from onereply.guard.evidence import Evidence, Setting
-from onereply.guard.fields import Field, field_of, is_unavailable, number_keys, says_available
-from onereply.guard.mentions import scan
+from onereply.guard.fields import Field, field_of, inside, number_keys, verdict
 from onereply.guard.names import WORD, thai_names
 from onereply.guard.numerals import NUMBER, number
+from onereply.guard.prose import Frame, stamp, text_keys
 from onereply.guard.scanner import Key
-from onereply.guard.text import THAI, clean, fold
+from onereply.guard.text import THAI, fold, plain
 from onereply.guard.times import span_keys
 
-_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?")
 _NUMBER = re.compile(rf"-?({NUMBER})")
-_PERIOD = re.compile(r"PT(?=\d)(?:(\d{1,4})H)?(?:(\d{1,5})M)?")
-_CODE = re.compile(r"[A-Za-z]+[\d_]\w*")
+_ELAPSED = re.compile(r"(\d\d?):(\d\d)(?::00)?")
 _THAI_RUN = re.compile(f"[{THAI}]+")
-_CSV_ROW = re.compile(r"^[^\n,]*(?:,(?! )[^\n,]*){2,}$", re.MULTILINE)
-_WHEN = ("date", "month-day", "day", "weekday")
+_PROPER = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]")
+_MOMENTS = ("time", *DAY_KINDS)
 _DEEPEST = 40
+_CACHED_CHARACTERS = 4_000_000
 
 
 @dataclass
@@ -36,111 +36,98 @@ class Index:
     """The values in one source."""
 
     firm: set[Key] = field(default_factory=set)
+    """A key that starts with "unfree" is a moment that is no free slot, such as a booking or a slot's end."""
     ruled_out: set[Key] = field(default_factory=set)
     """Busy slots and echoed arguments: a reply may only say that these are not to be had."""
     words: dict[str, set[int]] = field(default_factory=dict)
     """Each word, and the records or lines that hold it."""
+    parents: list[int] = field(default_factory=lambda: [0])
+    """The record around each record."""
+    asked: frozenset[str] = frozenset()
+    """The words of the arguments."""
+    labels: set[str] = field(default_factory=set)
+    """The words of the keys that hold something."""
+    found: bool = False
+    """There are real slots, prices or records."""
     totals: set[Decimal] = field(default_factory=set)
     """The sums of one field over the items of a list."""
-    counts: set[int] = field(default_factory=set)
-    text: str = ""
-    kinds: set[object] = field(default_factory=set)
     amounts: dict[Decimal, set[str]] = field(default_factory=dict)
+    """Each price, and its currencies."""
+    kinds: set[object] = field(default_factory=set)
+    text: str = ""
+    statuses: str = ""
+    """Short values and the flags that are set, such as "cancelled"."""
+    size: int = 0
+
+    def _lineage(self, record: int) -> Iterator[int]:
+        while record:
+            yield record
+            record = self.parents[record]
+
+    def holds_together(self, words: Sequence[str]) -> bool:
+        """One record has all the words, counting those around it. Ana Lima and Bia Costa make no Ana Costa."""
+        places = [self.words.get(word) or self.words.get(word.removesuffix("s")) or set() for word in words]
+        if len(places) == 1 or not all(places):
+            return all(places)
+        lineages = (set(self._lineage(record)) for place in places for record in place)
+        return any(all(not lineage.isdisjoint(place) for place in places) for lineage in lineages)
 
 
-@dataclass(frozen=True)
-class _Frame:
-    """What reading a source depends on, beside the source."""
-
-    today: date
-    zone: tzinfo | None
-    locale: str
-    standing: bool
-    """A document, where "Saturday" means every Saturday."""
-
-
-def _stamp(written: str, zone: tzinfo | None) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(written)
-        return moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
-    except (ValueError, OverflowError):
-        return None
+def _read_text(text: str, frame: Frame) -> tuple[frozenset[Key], str, list[list[str]]]:
+    """A text's values, its plain spelling, and the words of each line."""
+    folded = plain(text)
+    lines = []
+    for line in folded.split("\n"):
+        lines.append(WORD.findall(line))
+        if not line.isascii():
+            lines[-1] += _THAI_RUN.findall(line) + [name.words[0] for name in thai_names(line, source=True)]
+    return text_keys(text, frame), folded, lines
 
 
-def _moment_keys(moment: datetime) -> list[Key]:
-    return [*date_keys(moment.date()), ("time", moment.hour * 60 + moment.minute)]
-
-
-def _text_keys(text: str, frame: _Frame) -> frozenset[Key]:
-    keys: set[Key] = set()
-
-    def take_stamp(match: re.Match[str]) -> str:
-        moment = _stamp(match[0], frame.zone)
-        keys.update(_moment_keys(moment) if moment else ())
-        return ";"
-
-    text = _STAMP.sub(take_stamp, text).strip(";")
-    if not text or _CODE.fullmatch(text):
-        return frozenset(keys)
-    if period := _PERIOD.fullmatch(text):
-        return frozenset(span_keys(Decimal(int(period[1] or 0) * 60 + int(period[2] or 0)), "minute"))
-    # In "Cut,80,45" the commas part cells; in "Corte;80,50" and in quoted cells they are decimal.
-    text = _CSV_ROW.sub(
-        lambda row: row[0] if re.search(r'[;|"\t$]', row[0]) else row[0].replace(",", ";"), text
-    )
-    for mention in scan(clean(text), frame.today, frame.locale, source=True).mentions:
-        for key in mention.keys:
-            keys.add(key)
-            if key[0] == "weekday" and frame.standing:
-                keys.add(("every", key[1]))
-            elif key[0] in _WHEN:
-                keys.update(each for day in days_meant(key, frame.today)[:1] for each in date_keys(day))
-    return frozenset(keys)
-
-
-_short_text_keys = lru_cache(maxsize=8192)(_text_keys)
+_read_short_text = lru_cache(maxsize=8192)(_read_text)
 
 
 class _Reader:
     """Walks a JSON value into an index."""
 
-    def __init__(self, frame: _Frame, arguments: "Index | None" = None, passed: JsonValue = None) -> None:
+    def __init__(self, frame: Frame, arguments: JsonValue = None) -> None:
         self.frame = frame
         self.index = Index()
-        self.echoes = arguments or Index()
-        self.passed = passed if isinstance(passed, dict) else {}
-        self.records = 0
+        self.echoes = _Reader(frame).read(arguments) if arguments else Index()
+        self.passed = arguments if isinstance(arguments, dict) else {}
         self.texts: list[str] = []
-        self.found_something = False
+        self.statuses: set[str] = set()
 
     def read(self, value: JsonValue) -> Index:
-        self._walk(value, Field(), 0, 0)
         index = self.index
-        index.text = "\n".join(self.texts)
-        if self.found_something:
+        self._walk(value, Field(), self._record(0), 0)
+        index.text, index.statuses = "\n".join(self.texts), "\n".join(self.statuses)
+        index.asked = frozenset(self.echoes.words)
+        if index.found:
             # Real slots or records for the day that was asked about make that day sayable.
-            index.firm.update(key for key in self.echoes.firm if key[0] in _WHEN)
+            index.firm.update(key for key in self.echoes.firm if key[0] in DAY_KINDS)
         index.ruled_out |= self.echoes.firm
+        index.kinds.update(key[key[0] == "unfree"] for key in index.firm | index.ruled_out)
         for key in index.firm:
-            index.kinds.add(key[0])
             if key[0] == "price" and isinstance(key[1], Decimal):
                 index.amounts.setdefault(key[1], set()).add(str(key[2]))
         return index
+
+    def _record(self, parent: int) -> int:
+        self.index.parents.append(parent)
+        return len(self.index.parents) - 1
 
     def _walk(self, value: JsonValue, place: Field, record: int, depth: int) -> dict[str, Decimal]:
         """Index a value, and give its amounts by path, for the list that holds it to add up."""
         if depth > _DEEPEST or value is None or isinstance(value, bool):
             return {}
         if isinstance(value, dict):
-            return self._object(value, place, depth)
+            return self._object(value, inside(value, place), self._record(record), depth)
         if isinstance(value, list):
-            self.index.counts.add(len(value))
             sums: dict[str, Decimal] = {}
+            place = place._replace(listed=True)
             for item in value:
-                self.records += 1
-                for path, amount in self._walk(
-                    item, place.within(listed=True), self.records, depth + 1
-                ).items():
+                for path, amount in self._walk(item, place, self._record(record), depth + 1).items():
                     sums[path] = sums.get(path, 0) + amount
             self.index.totals.update(sums.values())
             return {}
@@ -154,25 +141,16 @@ class _Reader:
         else:
             keys = number_keys(abs(Decimal(str(value))), place, self.frame.zone)
         self._keep(keys, place, whole=True)
-        return {"": key[1] for key in keys if key[0] == "price" and isinstance(key[1], Decimal)}
+        return {"": amount for _, amount, *money in keys if money == [ANY] and isinstance(amount, Decimal)}
 
-    def _object(self, value: dict[str, JsonValue], place: Field, depth: int) -> dict[str, Decimal]:
-        self.records += 1
-        record = self.records
-        currency = value.get("currency") or value.get("moeda") or value.get("moneda")
-        place = place.within(
-            currency=currency_of(currency) if isinstance(currency, str) else ANY,
-            busy=is_unavailable(value),
-            confirmed=says_available(value),
-            minor="amount_total" in value or "unit_amount" in value,
-        )
+    def _object(self, value: dict[str, JsonValue], place: Field, record: int, depth: int) -> dict[str, Decimal]:
         amounts = {}
         for name, item in value.items():
             inner = field_of(name, place)
             if name in self.passed and item == self.passed[name]:
-                inner = inner.within(repeated=True)
+                inner = inner._replace(repeated=True)
             if item not in (None, [], {}):
-                self._label(name, inner, record)
+                self._label(name, item, inner, record)
             for path, amount in self._walk(item, inner, record, depth + 1).items():
                 amounts[f"{name}.{path}"] = amount
         start, end = (
@@ -180,55 +158,56 @@ class _Reader:
             for name in ("start", "end")
         )
         if isinstance(start, str) and isinstance(end, str):
-            first, last = _stamp(start, self.frame.zone), _stamp(end, self.frame.zone)
+            first, last = stamp(start, self.frame.zone), stamp(end, self.frame.zone)
             if first and last:
                 self.index.firm.update(span_keys(Decimal((last - first).total_seconds()), "second"))
         return amounts
 
-    def _label(self, name: str, place: Field, record: int) -> None:
-        """A key can be data too, as in {"2026-03-07": [...]} or {"Dr. Ana": [...]}."""
+    def _label(self, name: str, item: JsonValue, place: Field, record: int) -> None:
+        """A key can be data too, as in {"2026-03-07": [...]}, {"Dr. Ana": [...]} or {"11:00": false}."""
         if place.is_data:
-            self._text(name, place, record)
-        for word in place.words:
+            self._text(name, verdict(item, place), self._record(record))
+        if item is True:
+            self.statuses.update(place.words)
+        self.index.labels.update(place.words)
+        for word in () if place.is_data else place.words:
             self.index.words.setdefault(word, set()).add(record)
 
     def _text(self, text: str, place: Field, record: int) -> None:
-        self._keep(
-            (_short_text_keys if len(text) < 200 else _text_keys)(text, self.frame),
-            place,
-            whole=len(text) < 30,
-        )
-        folded = fold(clean(text))
+        keys, folded, lines = (_read_short_text if len(text) < 200 else _read_text)(text, self.frame)
+        self._keep(keys, place, whole=len(text) < 30)
+        if place.meaning == "span" and (elapsed := _ELAPSED.fullmatch(text)):
+            self._keep(span_keys(Decimal(int(elapsed[1]) * 60 + int(elapsed[2])), "minute"), place, whole=True)
         self.texts.append(folded)
+        if len(text) < 30 or "status" in place.words:
+            self.statuses.add(folded)
+        if len(text) < 80 and _PROPER.match(text) and not place.repeated:
+            self.index.kinds.add("name")
         echoed = self.echoes.words if self._may_echo(place, whole=len(text) < 80) else {}
-        for line in folded.split("\n"):
-            words = WORD.findall(line)
-            if not line.isascii():
-                words += _THAI_RUN.findall(line) + [name.words[0] for name in thai_names(line, source=True)]
+        for words in lines:
+            line = self._record(record) if len(lines) > 1 or place.is_data else record
             for word in words:
                 if word not in echoed:
-                    self.index.words.setdefault(word, set()).add(record)
-            self.records += 1
-            record = self.records
+                    self.index.words.setdefault(word, set()).add(line)
 
     def _may_echo(self, place: Field, *, whole: bool) -> bool:
         """An item of a list of results is a finding even if it was asked for. So is a slot called free."""
         return place.echo or not (place.confirmed or (place.listed and whole))
 
     def _keep(self, keys: Iterable[Key], place: Field, *, whole: bool) -> None:
-        may_echo = self._may_echo(place, whole=whole)
+        index, may_echo = self.index, self._may_echo(place, whole=whole)
         for key in keys:
             if key[0] == "price":
                 if (may_echo or place.repeated or not place.listed) and key[1] in self.echoes.amounts:
                     continue
-                self.index.firm.add((*key[:2], key[2] or place.currency))
-            elif (may_echo and key in self.echoes.firm) or (place.busy and key[0] in ("time", *_WHEN)):
-                self.index.ruled_out.add(key)
+                index.firm.add((*key[:2], key[2] or place.currency))
+            elif (may_echo and key in self.echoes.firm) or (place.busy and key[0] in _MOMENTS):
+                index.ruled_out.add(key)
                 continue
             else:
-                self.index.firm.add(key)
-            self.found_something |= not place.busy and (key[0] in ("time", "price") or place.listed)
-        self.found_something |= place.confirmed
+                index.firm.add(("unfree", *key) if place.unfree and key[0] in _MOMENTS else key)
+            index.found |= not place.busy and (key[0] in ("time", "price") or place.listed)
+        index.found |= place.confirmed
 
 
 def _parsed(text: str) -> JsonValue:
@@ -240,13 +219,16 @@ def _parsed(text: str) -> JsonValue:
     return parsed
 
 
-@lru_cache(maxsize=512)
-def _index(serialised: str, wrote: bool, frame: _Frame) -> Index:
+@cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda index: index.size), lock=Lock())
+def _index(serialised: str, wrote: bool, frame: Frame) -> Index:
     value, arguments = json.loads(serialised)
     if wrote:
-        return _Reader(frame).read({"result": value, "written": arguments})
-    echoes = _Reader(frame).read(arguments) if arguments else None
-    return _Reader(frame, echoes, arguments).read(value)
+        index = _Reader(frame).read({"result": value, "written": arguments})
+    else:
+        index = _Reader(frame, arguments).read(value)
+    # An empty index takes about as much memory as one of this many characters.
+    index.size = len(serialised) + 200
+    return index
 
 
 def index_of(evidence: Evidence, setting: Setting) -> Index:
@@ -254,5 +236,5 @@ def index_of(evidence: Evidence, setting: Setting) -> Index:
     zone = setting.now.tzinfo
     today = (evidence.at or setting.now).astimezone(zone).date()
     standing = evidence.kind in ("agent", "knowledge", "skill")
-    frame = _Frame(today, zone, setting.language, standing)
+    frame = Frame(today, zone, setting.language, standing)
     return _index(json.dumps([evidence.value, evidence.arguments], default=str), evidence.wrote, frame)

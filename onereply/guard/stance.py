@@ -32,8 +32,8 @@ _FREE = (
 FREE_SLOT = phrases(_FREE, "ว่าง(?<!ระหว่าง)|มีคิว")
 _OFFERS = phrases(
     rf"{_FREE}|open|works|is (?:fine|good|ok|okay|possible|yours)|(?:we|i) (?:do )?(?:have|can|could)|(?:we|i)'ve got|there(?:'s| is| are)"
-    r"|(?:how|what) about|see you|come|fit you|booked|confirmed|scheduled|arrives?|ready"
-    r"|temos|tenho|tem|consigo|pode (?:ser|vir)|posso|que tal|abert[oa]s?|abrimos|te espero|esperamos|da certo|chega|venha"
+    r"|(?:how|what) about|see you|treat you|come|fit you|booked|confirmed|scheduled|arrives?|ready"
+    r"|temos|tenho|tem|consigo|pode (?:ser|vir)|posso|que tal|abert[oa]s?|abrimos|atende\w*|atiende|te espero|esperamos|da certo|chega|venha"
     r"|tenemos|tengo|hay|puede (?:ser|venir)|puedes venir|puedo|abiert[oa]s?|nos vemos|llega",
     "ว่าง(?<!ระหว่าง)|มีคิว|ได้เลย|ได้ค่ะ|ได้ครับ|มาได้|เปิด|เจอกัน|พบกัน",
 )
@@ -46,7 +46,15 @@ _WISHES = phrases(
 )
 
 
+_NOT_TAKEN = phrases(
+    r"(?:not|isn't|aren't|no longer) (?:yet )?(?:taken|busy|full)|(?:nao|no) esta (?:mais )?(?:ocupad|lotad|llen)[oa]",
+    "ไม่เต็ม",
+)
+
+
 def _stance(clause: str) -> Stance | None:
+    if _NOT_TAKEN.search(clause):
+        return "offers"
     if _DENIES.search(clause):
         return "denies"
     if _CHECKS.search(clause):
@@ -63,25 +71,35 @@ class Reading:
         self.folded = folded
         self.sentences = sentence_spans(folded)
         self._starts = [start for start, _ in self.sentences]
-        self._clauses: dict[Span, tuple[list[Span], list[Stance]]] = {}
+        self._clauses: dict[Span, list[Span]] = {}
+        self._stances: dict[Span, list[Stance]] = {}
 
     def sentence(self, position: int) -> Span:
         """The sentence around a position."""
         return self.sentences[bisect_right(self._starts, position) - 1]
 
-    def clause(self, position: int) -> tuple[str, Stance]:
-        """The clause around a position, and its stance."""
+    def _place(self, position: int) -> tuple[Span, int]:
         sentence = self.sentence(position)
         if sentence not in self._clauses:
-            self._clauses[sentence] = self._judge(sentence)
-        spans, stances = self._clauses[sentence]
-        place = bisect_right(spans, (position, len(self.folded))) - 1
-        start, end = spans[place]
-        return self.folded[max(start, position - 200) : min(end, position + 200)], stances[place]
+            self._clauses[sentence] = clause_spans(self.folded, sentence)
+        return sentence, bisect_right(self._clauses[sentence], (position, len(self.folded))) - 1
 
-    def _judge(self, sentence: Span) -> tuple[list[Span], list[Stance]]:
+    def around(self, position: int) -> str:
+        """The clause around a position, or the near part of a very long one."""
+        sentence, place = self._place(position)
+        start, end = self._clauses[sentence][place]
+        return self.folded[max(start, position - 200) : min(end, position + 200)]
+
+    def clause(self, position: int) -> tuple[str, Stance]:
+        """The clause around a position, and its stance."""
+        sentence, place = self._place(position)
+        if sentence not in self._stances:
+            self._stances[sentence] = self._judge(sentence)
+        return self.around(position), self._stances[sentence][place]
+
+    def _judge(self, sentence: Span) -> list[Stance]:
         """A clause with no cue goes with the next that has one ("14:00 and 15:00 are free"), else the last."""
-        spans = clause_spans(self.folded, sentence)
+        spans = self._clauses[sentence]
         texts = [self.folded[start:end] for start, end in spans]
         stances = [_stance(text) for text in texts]
         following: Stance | None = None
@@ -98,4 +116,4 @@ class Reading:
         for stance in stances:
             last = stance or last
             settled.append(last)
-        return spans, settled
+        return settled

@@ -7,34 +7,35 @@ from typing import Literal
 Language = Literal["en", "pt", "es", "th"]
 
 THAI = "\u0e01-\u0e4e"
-_THAI_LETTER = re.compile(f"[\u0e01-\u0e2e]")
+_THAI_LETTER = re.compile("[\u0e01-\u0e2e]")
 _HIDDEN = re.compile("[*`\x00\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]|(?<!\\w)_+|_(?<!__)_*(?!\\w)")
 _GAP = re.compile("[ \u00a0\u2007\u2009\u202f]{2,}")
 _LATIN_WORD = re.compile("[a-z]+")
-_MARKERS: dict[Language, frozenset[str]] = {
-    "en": frozenset(
-        "the is are you your we our and for at on to it of have with what how i will would that".split()
-    ),
-    "pt": frozenset(
+
+
+def words(listed: str) -> list[str]:
+    """A word list, written as running text to keep it short."""
+    return listed.split()
+
+
+_MARKERS: dict[Language, list[str]] = {
+    "en": words("the is are you your we our and for at on to it of have with what how i will would that"),
+    "pt": words(
         "voce nao sim um uma com em na nos do da das ao os e seu sua tem temos sao ola obrigado obrigada "
-        "hoje amanha ate reais custa qual quer pode posso eu feira tenho fica ou".split()
+        "hoje amanha ate reais custa qual quer pode posso eu feira tenho fica ou vaga livre atende entao"
     ),
-    "es": frozenset(
+    "es": words(
         "el la las los y es un una con en del al su tu usted hay tenemos tiene hola gracias hoy manana "
-        "hasta cuesta pesos son cita puedo puede si lo cual quiere tengo".split()
+        "hasta cuesta pesos son cita puedo puede si lo cual quiere tengo libre atiende"
     ),
 }
 
 
-def _folding() -> list[str]:
+def _folding() -> dict[int, str]:
     """Map each character to exactly one, so that positions in a folded text hold in the original."""
-    table = [chr(code) for code in range(0x2300)]
-    for code in range(0x250):
-        base = unicodedata.normalize("NFD", table[code])[0].lower()
-        table[code] = base if len(base) == 1 else table[code]
-    for code, char in enumerate(table):
-        if char.isdecimal():
-            table[code] = str(int(char))
+    table = {code: unicodedata.normalize("NFD", chr(code))[0].lower()[0] for code in range(0x250)}
+    table |= {code: str(int(chr(code))) for code in range(0x2300) if chr(code).isdecimal()}
+    table |= {code: unicodedata.normalize("NFKC", chr(code)).lower() for code in range(0xFF01, 0xFF5F)}
     for plain, fancy in {" ": "\u00a0\u2007\u2009\u202f", "'": "‘’´", '"': "“”", "-": "‐‑‒–—−"}.items():
         for char in fancy:
             table[ord(char)] = plain
@@ -63,12 +64,12 @@ def language_of(folded: str, locale: str) -> Language:
     """The language that a text is written in; the agent's when its words do not tell."""
     if _THAI_LETTER.search(folded):
         return "th"
-    words = set(_LATIN_WORD.findall(folded[:2000]))
-    if locale.startswith("th") and not words:
+    present = set(_LATIN_WORD.findall(folded[:2000]))
+    if locale.startswith("th") and not present:
         return "th"
-    return max(_MARKERS, key=lambda name: (len(words & _MARKERS[name]), locale.startswith(name)))
+    return max(_MARKERS, key=lambda name: (len(present.intersection(_MARKERS[name])), locale.startswith(name)))
 
 
 def phrases(latin: str, thai: str = "") -> re.Pattern[str]:
     """A pattern for whole Latin words, or for Thai ones, which no space sets apart."""
-    return re.compile(rf"\b(?:{latin})\b" + (f"|{thai}" if thai else ""))
+    return re.compile(rf"(?:(?<![a-z0-9])|(?='))(?:{latin})(?![a-z0-9])" + (f"|{thai}" if thai else ""))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from onereply.guard.numerals import number
 from onereply.guard.scanner import TAKEN, Key, Scanner
 
-MINUTES = {"second": Decimal(1) / 60, "minute": 1, "hour": 60, "day": 1440, "week": 10080}
+MINUTES: dict[str, Decimal | int] = {"second": Decimal(1) / 60, "minute": 1, "hour": 60, "day": 1440, "week": 10080}
 MINUTES |= {"month": 43200, "year": 518400}
 UNITS = {
     spelling: unit
@@ -33,13 +33,13 @@ _FRACTIONS = {"half": 30, "quarter": 15, "meia": 30, "media": 30, "cuarto": 15, 
 _CLOCK = re.compile(
     rf"(?:(?P<part>half|quarter|\b\d\d?)(?: minutes)? (?P<way>past|after|to(?<=quarter to)|para as) |{_CELL})"
     r"(?P<hour>\d\d?)"
-    r"(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::[0-5]\d)?(?:min)?| (?P<said>[0-5]\d)(?= ?[ap]\.?m\b))?(?!\d|[.,]\d{3})"
+    r"(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::[0-5]\d)?(?:min)?| (?P<said>[0-5]\d)(?= ?[ap]\.?m\b|[.,?!](?!\d)|$| (?:is|on|or|in the|tomorrow)\b))?(?!\d|[.,]\d{3})"
     r"(?P<unit> ?(?:o'? ?clock|horas?|hrs?|hs|h|en punto|em ponto)\b| ?(?:น\.|นาฬิกา|น(?![ก-๎])))?"
     r"(?: (?P<sign>e|y|menos) (?P<extra>meia|media|cuarto|[1-5]\d\b(?![:h]| ?horas)|5\b(?![:h]))(?: minutos)?)?"
     rf"{_HALF_DAY}?"
 )
 _AT = re.compile(
-    r"(?:\b(?:at|as|das|pelas|las|a la|ate as|a partir d[ae]s?)|เวลา(?<!ใช้เวลา)(?<!ระยะเวลา)|ตอน) ?$"
+    r"(?:\b(?:at|(?:come|arrive|be here) (?:around|by)|as|das|pelas|las|a la|ate as|a partir d[ae]s?)|เวลา(?<!ใช้เวลา)(?<!ระยะเวลา)|ตอน) ?$"
 )
 _AT_END = re.compile(
     r" ?(?:[,;!?)\n]|\.(?!\d)|$)|(?: (?:on|today|tomorrow|sharp|with|or|and|then|is|works|de|do|na|no|com|ou|e|as"
@@ -55,6 +55,7 @@ _NOTICE = re.compile(
 _DAY_PART_BEFORE = re.compile(r"\b(?:(morning)|afternoon|evening|night) $")
 _LISTED = re.compile(rf"{_START}(\d\d?)(?=(?:, \d\d?){{0,5}},?{_TO}\x00)")
 _OPENING_HOURS = re.compile(rf"{_START}(\d\d?)(?: ?- ?| to | as | a )(\d\d?)(?![\d/-])")
+_OPEN = re.compile(r"\b(?:open|hours(?: are|:)|abrimos)(?: from| de)? $")
 _NAMED = re.compile(
     r"\b(?:(?:12 )?(?:noon|midday)|meio[- ]dia|mediodia|(?P<night>midnight|meia[- ]noite|medianoche))\b(?P<half> e meia| y media)?"
     r"|เที่ยง(?<!มื้อเที่ยง)(?<!อาหารเที่ยง)(?<!พักเที่ยง)(?!ตรง)(?P<thai_night>คืน)?(?:วัน(?![ก-๎]))?(?P<thai_half>ครึ่ง)?"
@@ -69,7 +70,7 @@ _UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
 _COUNT = r"\d{1,4}(?:[.,]\d\d?)?"
 _DURATION = re.compile(
     rf"{_CELL}(?:(?P<other>{_COUNT})(?: ?- ?| (?:to|or|a|ou|o) | ?ถึง ?))?(?P<count>{_COUNT})(?P<and_half> and a half)?[ -]?"
-    rf"(?:(?:business|working|calendar|more|full) )?(?P<unit>{_UNIT})(?![a-z])"
+    rf"(?:(?:business|working|calendar|more|full) )?(?P<unit>{_UNIT})(?![a-z]|\d\d?[a-ln-z])"
     r"(?:(?P<half> and a half| e meia| y media| e meio| y medio|ครึ่ง)"
     r"|,? ?(?:and |e |y )?(?P<minutes>\d\d?) ?(?:minutes?|minutos?|mins?|m|นาที)(?![a-z]))?"
 )
@@ -114,7 +115,7 @@ def _clock(scanner: Scanner, match: re.Match[str]) -> Iterator[Key]:
         yield _at(hour if hour > 12 else hour % 12 + (12 if pm and not midnight else 0), minute)
         return
     at = scanner.before(match, _AT, 14)
-    if at and scanner.language == "en" and not at[0].startswith("at"):
+    if at and scanner.language == "en" and scanner.written(at).lower() == "as ":
         at = None
     if mark == "h" or (unit.startswith("h") and not mark):
         if (
@@ -124,13 +125,17 @@ def _clock(scanner: Scanner, match: re.Match[str]) -> Iterator[Key]:
         ):
             return
         if not at and (
-            hour == 24 or (unit.startswith("hora") and hour < 13) or scanner.language == "en" and not mark
+            hour == 24 or (unit.startswith("hora") and hour < 13) or (scanner.language == "en" and unit.startswith("hr"))
         ):
             return
         if not at:
             yield from span_keys(Decimal(hour * 60 + minute), "minute")
     elif mark == ".":
         if not (unit or at or scanner.after(match, _DOTTED_RANGE)):
+            return
+    elif match["said"]:
+        # "Two thirty" is a time, and "2 30" only after "at".
+        if not (at or (hour <= 12 and scanner.written(match, "hour").isalpha())):
             return
     elif not (mark or unit or match["part"] or (at and (match["extra"] or scanner.after(match, _AT_END)))):
         return
@@ -174,7 +179,7 @@ def _either_half(hour: int) -> list[Key]:
     return [_at(hour, 0), *([_at(hour + 12, 0)] if hour < 12 else [])] if hour <= 24 else []
 
 
-def _opening_hours(scanner: Scanner, match: re.Match[str]) -> list[Key]:
+def _opening_hours(match: re.Match[str]) -> list[Key]:
     opens, closes = int(match[1]), int(match[2])
     if not (5 <= opens <= 24 and closes <= 24):
         return []
@@ -200,6 +205,12 @@ def _duration(scanner: Scanner, match: re.Match[str]) -> Iterator[Key]:
         yield ("span", count)
 
 
+def _said_duration(scanner: Scanner, match: re.Match[str]) -> list[Key]:
+    """ "$80 an hour" is a rate."""
+    is_rate = match[0] == "an hour" and scanner.rest.endswith(f"{TAKEN} ", 0, match.start())
+    return [] if is_rate else span_keys(Decimal(_SAID_DURATIONS[match[0]]), "minute")
+
+
 _COMPACT = re.compile(rf"{_CELL}(\d\d?)h([0-5]\d)(?:min|m)?\b")
 
 
@@ -215,12 +226,13 @@ def take_times(scanner: Scanner) -> None:
     if starts and TAKEN in scanner.rest:
         # The first hours of "9, 10 or 11 am" borrow the last one's mark.
         scanner.take("time", _LISTED, lambda _, match: _either_half(int(match[1])))
-    if scanner.source:
-        for match in _OPENING_HOURS.finditer(scanner.rest):
-            scanner.add("time", match.span(), _opening_hours(scanner, match))
+    for match in _OPENING_HOURS.finditer(scanner.rest):
+        if scanner.source or scanner.before(match, _OPEN):
+            for end, key in enumerate(_opening_hours(match), 1):
+                scanner.add("time", match.span(end), [key])
 
 
 def take_worded_times(scanner: Scanner) -> None:
     """Times and durations that hold no number."""
     scanner.take("time", _NAMED, _named)
-    scanner.take("duration", _SAID_DURATION, lambda _, m: span_keys(Decimal(_SAID_DURATIONS[m[0]]), "minute"))
+    scanner.take("duration", _SAID_DURATION, _said_duration)

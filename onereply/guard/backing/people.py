@@ -1,0 +1,54 @@
+"""Names, and the links, addresses and numbers that reach someone."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from onereply.guard.backing.draft import PERSONAL, TRUSTED, Draft, Finding, holding
+from onereply.guard.names import Name, Role, find_names
+from onereply.guard.sources import Index
+from onereply.guard.stance import Stance
+
+
+def _holds(index: Index, words: tuple[str, ...], *, in_prose: bool) -> bool:
+    if words[0][0] < "\u0e01":
+        return index.holds_together(words)
+    # Where a Thai name ends is a guess, so a known name may be only the start of it.
+    name = words[0]
+    known = any(name[:length] in index.words for length in range(min(3, len(name)), len(name) + 1))
+    return known or (in_prose and name in index.text)
+
+
+def _source(draft: Draft, words: tuple[str, ...], code: str | None, role: Role, stance: Stance) -> str | None:
+    """The customer may name anyone, but their word does not put a doctor on the staff."""
+    on_staff = role == "practitioner" or (role == "companion" and "name" in draft.looked_up)
+    kinds = TRUSTED if on_staff and stance == "offers" else (*TRUSTED, *PERSONAL)
+    for evidence, index in draft.sources(*kinds):
+        if code in index.words or _holds(index, words, in_prose=evidence.kind != "skill"):
+            return evidence.source
+        if index.asked.issuperset(words) and (stance == "denies" or (role == "thing" and index.found)):
+            return evidence.source
+    return None
+
+
+def _is_checked(draft: Draft, name: Name) -> bool:
+    """A bare capital may be chatter, until a skill has given names or the sentence offers something."""
+    beside = any(draft.beside(name.start, kind) for kind in ("time", "price"))
+    return name.role != "thing" or beside or "name" in draft.looked_up
+
+
+def name_findings(draft: Draft) -> Iterator[Finding]:
+    """People, places and things with a name."""
+    source = cache(_source)
+    for name in find_names(draft.scanner):
+        if _is_checked(draft, name):
+            stance = draft.reading.clause(name.start)[1]
+            yield Finding(name.start, name.end, "name", source(draft, name.words, name.code, name.role, stance))
+
+
+def link_findings(draft: Draft) -> Iterator[Finding]:
+    """A customer backs their own telephone number and e-mail address, but no web address."""
+    for mention in draft.scanner.mentions:
+        if mention.kind == "link":
+            own = any(key[0] == "phone" or "@" in str(key[1]).partition("/")[0] for key in mention.keys)
+            sources = draft.sources(*TRUSTED, *(PERSONAL if own else ()))
+            yield Finding(mention.start, mention.end, "link", holding(sources, mention.keys))

@@ -1,0 +1,68 @@
+"""A claim that something was booked, moved, cancelled or paid needs the write, or a record that shows it."""
+
+import re
+from collections.abc import Iterator
+
+from onereply.guard.backing.draft import Draft, Finding
+from onereply.guard.claims import ACTS, Claim, acts_in, find_claims
+from onereply.guard.evidence import Evidence
+from onereply.guard.sources import Index, index_of
+from onereply.guard.text import plain, words
+
+_IMPLIES = {
+    "book": ("book", "pay"),
+    "move": ("move", "book", "pay", "refund"),
+    "cancel": ("cancel", "refund"),
+    "refund": ("refund", "cancel"),
+    "pay": ("pay",),
+}
+_BOOKING = re.compile(r"book|reserv|appointment|confirm|scheduled|agendad|agendamento|cita|order|event")
+_VACANCY = frozenset(words("slots slot free available availability passages horarios vagas disponibles"))
+
+
+def _did_it(claim: Claim, evidence: Evidence, index: Index) -> bool:
+    """A write backs a claim unless it is plainly of another kind: a booking is no cancellation."""
+    if claim.act == "pay" and "link" in evidence.source:
+        return False
+    named = acts_in(plain(evidence.source))
+    if claim.act is None or not named or claim.act in _IMPLIES[named[0]]:
+        return True
+    return ACTS[claim.act].search(index.statuses) is not None
+
+
+def _shows_it(claim: Claim, evidence: Evidence, index: Index) -> bool:
+    """A record of what the customer already has, unlike a list of free slots or a policy."""
+    if claim.act not in (None, "book"):
+        return ACTS[claim.act].search(index.statuses if evidence.kind == "skill" else index.text) is not None
+    if evidence.kind != "skill":
+        return _BOOKING.search(index.text) is not None
+    about_bookings = index.found and _BOOKING.search(" ".join((evidence.source, *index.labels)))
+    return bool(about_bookings or _BOOKING.search(index.statuses)) and _VACANCY.isdisjoint(index.labels)
+
+
+def _same_moment(draft: Draft, claim: Claim, evidence: Evidence, index: Index) -> bool:
+    """ "Booked for 15:00" needs a write for 15:00, though 15:00 was a free slot too."""
+    passed = index_of(Evidence("skill", evidence.source, evidence.arguments), draft.setting).kinds
+    for kind in ("time", "date"):
+        keys = [key for mention in draft.beside(claim.start, kind)[:8] for key in mention.keys]
+        keys += [("unfree", *key) for key in keys]
+        if keys and kind in passed and index.firm.isdisjoint(keys):
+            return False
+    return True
+
+
+def _source(draft: Draft, claim: Claim) -> str | None:
+    for evidence, index in draft.sources("skill", "staff", "memory"):
+        if evidence.wrote:
+            if _did_it(claim, evidence, index) and _same_moment(draft, claim, evidence, index):
+                return evidence.source
+        elif not claim.acted and _shows_it(claim, evidence, index):
+            return evidence.source
+    return None
+
+
+def write_findings(draft: Draft) -> Iterator[Finding]:
+    """After a write that failed, no claim of success is backed."""
+    failed = draft.setting.write_failed
+    for claim in find_claims(draft.scanner.text, draft.folded, after_failure=failed):
+        yield Finding(claim.start, claim.end, "write", None if failed else _source(draft, claim))
