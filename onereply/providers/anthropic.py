@@ -52,7 +52,10 @@ def _body(model: Model, prompt: Prompt) -> dict[str, Any]:
         for message in prompt.messages
     ]
     body: dict[str, Any] = {"model": model.name, "max_tokens": model.max_tokens, "messages": messages}
-    system = [{"type": "text", "text": prompt.system, **_CACHED}, {"type": "text", "text": prompt.context}]
+    system: list[dict[str, Any]] = [
+        {"type": "text", "text": prompt.system, **_CACHED},
+        {"type": "text", "text": prompt.context},
+    ]
     if prompt.instructions:
         body["system"] = [block for block in system if block["text"]]
     if prompt.tools:

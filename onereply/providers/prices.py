@@ -47,8 +47,8 @@ def _tier(listed: "ModelPrice", input_tokens: int) -> Price:
     from genai_prices.types import calc_unit_price
 
     rates = {name: vars(listed).get(f"{name}_mtok") for name in Price.model_fields}
-    return Price.model_construct(
-        None, **{name: rate and calc_unit_price(rate, 1, input_tokens, 1) for name, rate in rates.items()}
+    return Price.model_validate(
+        {name: rate and calc_unit_price(rate, 1, input_tokens, 1) for name, rate in rates.items()}
     )
 
 
