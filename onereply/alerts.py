@@ -32,6 +32,8 @@ _SUBJECTS = {
     "ticket.overdue": "A ticket is overdue",
     "customer.waiting": "A customer is waiting for your reply",
     "budget.warning": "The month's budget is nearly spent",
+    "calendar.not_copied": "A booking could not be copied to your calendar",
+    "payment.mismatch": "A payment is not the amount that was due",
 }
 
 

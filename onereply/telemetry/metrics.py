@@ -55,7 +55,7 @@ class Metrics:
 
     def accepted(self, ref: ConversationRef, seconds: float) -> None:
         self.count(MESSAGES, ref.tenant, ref.agent, ref.channel)
-        self._observe(ref.tenant, "ingest", seconds)
+        self._observe(ref.tenant, "accept", seconds)
 
     def turn_ended(self, ref: ConversationRef, record: TurnRecord) -> None:
         log_turn(ref, record)
@@ -64,8 +64,7 @@ class Metrics:
         if ref.debug:
             return
         for stage, ms in record.timings_ms.items():
-            if stage != "ingest":
-                self._observe(tenant, stage, ms / 1000)
+            self._observe(tenant, stage, ms / 1000)
         if record.finish in BAD_FINISHES:
             self.count(BAD_TURNS, tenant, agent, record.finish)
         if record.finish == "handed_off":

@@ -58,7 +58,7 @@ class Traces:
         from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
         from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-        span = self._tracer.start_span("ingest", kind=SpanKind.SERVER, attributes=_attributes(fields_of(ref)))
+        span = self._tracer.start_span("accept", kind=SpanKind.SERVER, attributes=_attributes(fields_of(ref)))
         carrier: dict[str, str] = {}
         TraceContextTextMapPropagator().inject(carrier, set_span_in_context(span))
         try:

@@ -1,0 +1,1 @@
+"""The parts of the offline planner: rules and templates, and no language model."""

@@ -1,0 +1,88 @@
+"""A request's messages as rounds. The planner keeps no state: it reads the task so far from these."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from onereply.guard.text import clean
+from onereply.vocabulary import CallPart, ModelMessage, ModelRequest, ResultPart
+
+_ROUNDS = 8
+_LONGEST = 1000
+
+
+@dataclass(frozen=True)
+class Done:
+    """A call, and what came of it."""
+
+    name: str
+    arguments: dict[str, Any]
+    result: Any
+    failed: bool
+
+    def field(self, name: str) -> Any:
+        return self.result.get(name) if isinstance(self.result, dict) else None
+
+    @property
+    def fault(self) -> dict[str, Any]:
+        error = self.field("error")
+        return error if isinstance(error, dict) else {}
+
+
+@dataclass
+class Round:
+    """What the customer said after our last reply, and what we did about it."""
+
+    prompt: str = ""
+    """That last reply."""
+    said: str = ""
+    done: list[Done] = field(default_factory=list)
+    reply: str = ""
+    refused: bool = False
+    """The runtime answered a draft of this round with a note."""
+
+
+def rounds_of(request: ModelRequest) -> list[Round]:
+    """The rounds since the last completed write. The last one is this turn."""
+    rounds = [Round()]
+    calls: dict[str, CallPart] = {}
+    for index, message in enumerate(request.messages):
+        last = rounds[-1]
+        in_history = index < request.turn_start
+        if index == request.turn_start or (in_history and _is_customers(message) and last.reply):
+            rounds.append(last := Round(prompt=last.reply))
+        calls |= {call.id: call for call in message.calls}
+        last.done += [
+            _done(calls[part.call_id], part)
+            for part in message.parts
+            if isinstance(part, ResultPart) and part.call_id in calls
+        ]
+        if _is_customers(message):
+            last.said = f"{last.said}\n{clean(message.text[:_LONGEST])}".strip()[-_LONGEST:]
+            last.reply, last.refused = "", False
+            if not in_history:
+                # A message that is appended in mid-turn outdates the look-ups before it.
+                last.done = []
+        elif message.role == "assistant" and message.text:
+            last.reply = message.text
+        elif message.runtime and last.reply:
+            last.refused = True
+    writes = {tool.name for tool in request.tools if tool.effect == "write"}
+    wrote = [
+        place
+        for place, one in enumerate(rounds[:-1])
+        if any(done.name in writes and not done.failed for done in one.done)
+    ]
+    return rounds[max(wrote, default=-1) + 1 :][-_ROUNDS:]
+
+
+def _is_customers(message: ModelMessage) -> bool:
+    return message.role == "user" and not message.runtime and bool(message.text)
+
+
+def _done(call: CallPart, part: ResultPart) -> Done:
+    try:
+        result = json.loads(part.content)
+    except (ValueError, RecursionError):
+        result = part.content
+    return Done(call.name, call.arguments, result, part.error)

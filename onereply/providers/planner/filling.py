@@ -1,0 +1,155 @@
+"""Fills a skill's arguments from what the customer has said, the latest word winning."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any
+
+from onereply.guard.consent import plain_answer
+from onereply.guard.text import plain
+from onereply.providers.planner import lines
+from onereply.providers.planner.dialogue import Round
+from onereply.providers.planner.hearing import Heard, hear, option_in
+from onereply.providers.planner.slots import Slot, slots_of
+from onereply.providers.planner.words import PRICE, content_words, keywords
+from onereply.vocabulary import Tool
+
+_WHEN = ("date", "time", "moment")
+_CLAUSE = re.compile(r"[,;\n]|[.!] ")
+
+
+@dataclass(frozen=True)
+class Reader:
+    now: datetime
+    language: str
+
+    def heard(self, one: Round) -> Heard:
+        return hear(one.said, self.now.date(), self.language, lines.is_in(one.prompt, "ask time"))
+
+    def given(self, tool: Tool, one: Round, *, answers: bool = True) -> dict[str, Any]:
+        """The values that one message gives. With `answers`, it may be a bare answer to our question."""
+        slots, heard = slots_of(tool), self.heard(one)
+        asked = next((slot for slot in slots if answers and slot.is_asked(one.prompt)), None)
+        if asked and (answer := _answer(asked, one.said, heard)) is not None:
+            return {asked.name: answer}
+        pools: dict[str, list[Any]] = {
+            "date": [*heard.days],
+            "time": [*heard.times],
+            "number": [int(each) if each == int(each) else float(each) for each in heard.numbers],
+            "name": [*heard.names],
+            "email": [*heard.emails],
+            "phone": [*heard.phones],
+            "code": [*heard.codes],
+        }
+        values = {}
+        # In "from Friday to Monday" the present day comes first; a single day is the one wished for.
+        for slot in sorted(slots, key=lambda slot: (slot is not asked, not slot.is_present_date)):
+            if slot.is_present_date and slot is not asked and len(heard.days) < 2:
+                continue
+            if slot.options:
+                values[slot.name] = option_in(one.said, heard, slot.options)
+            elif slot.kind == "moment" and (heard.days or heard.times):
+                values[slot.name] = tuple(pools[kind].pop(0) if pools[kind] else None for kind in _WHEN[:2])
+            elif pools.get(slot.kind):
+                values[slot.name] = pools[slot.kind].pop(0)
+        return {name: value for name, value in values.items() if value is not None}
+
+    def known(self, tool: Tool, rounds: list[Round], opening: int) -> dict[str, Any]:
+        """All that is known for a task which was asked for in `rounds[opening]`."""
+        slots = slots_of(tool)
+        values: dict[str, Any] = {}
+        for place, one in enumerate(rounds):
+            found = self.given(tool, one, answers=place != opening)
+            if place == opening:
+                found = self._subject(tool, one) | found
+            found |= _looked_up_day(slots, one)
+            for slot in slots:
+                # An earlier task's day must not narrow this one, as in "cancel my booking".
+                stale = place < opening and (
+                    slot.kind in ("code", "number") or not (slot.required or slot.options)
+                )
+                if slot.name in found and not stale:
+                    values[slot.name] = _merged(found[slot.name], values.get(slot.name))
+        return values
+
+    def _subject(self, tool: Tool, one: Round) -> dict[str, str]:
+        """A query is the whole message. One required text is whatever the skill's own words leave over."""
+        slots = slots_of(tool)
+        found = {slot.name: one.said for slot in slots if slot.kind == "query"}
+        texts = [slot for slot in slots if slot.kind == "text" and slot.required and not slot.options]
+        if len(texts) == 1:
+            own = keywords(f"{tool.name} {tool.description}")
+            words = content_words(self.heard(one).topic)
+            words = [
+                word for word in words if own.isdisjoint(keywords(word)) and not PRICE.fullmatch(plain(word))
+            ]
+            shown = [keywords(example) for example in tool.examples]
+            new = [word for word in words if all(example.isdisjoint(keywords(word)) for example in shown)]
+            # An example's own subject can be the customer's too, unless the verb is all that is left.
+            last = words[-1:] if words[-1:] != content_words(one.said)[:1] else []
+            if new or last:
+                found[texts[0].name] = PRICE.sub("", " ".join(new or last)).strip()
+        return {name: value for name, value in found.items() if value}
+
+    def arguments(self, tool: Tool, values: dict[str, Any]) -> dict[str, Any]:
+        """The values as the schema wants them, with its defaults for what it requires."""
+        arguments = {}
+        for slot in slots_of(tool):
+            value = values.get(slot.name, slot.schema.get("default") if slot.required else None)
+            if isinstance(value, tuple):
+                value = datetime.combine(*value, self.now.tzinfo) if None not in value else None
+            if isinstance(value, time):
+                value = f"{value:%H:%M:%S}" if slot.schema.get("format") == "time" else f"{value:%H:%M}"
+            elif isinstance(value, date):
+                value = value.isoformat()
+            elif isinstance(value, str):
+                value = value[: slot.schema.get("maxLength")]
+            if value is not None:
+                arguments[slot.name] = [value] if slot.many and not isinstance(value, list) else value
+        return arguments
+
+
+def _answer(slot: Slot, said: str, heard: Heard) -> Any:
+    """What a reply means when this slot was asked for, if only the question can tell."""
+    if slot.kind == "flag":
+        return {"yes": True, "no": False}.get(plain_answer(said) or "")
+    if slot.kind == "query":
+        return said
+    if slot.kind not in ("name", "text", "code") or slot.options or heard.names or heard.codes or "?" in said:
+        return None
+    words = content_words(_CLAUSE.split(said)[0])
+    if not words or plain_answer(said):
+        return None
+    if slot.kind != "name":
+        return said.strip(" .!")
+    if len(words) > 4 or heard.times or heard.days or heard.numbers:
+        return None
+    name = said[said.index(words[0]) : said.index(words[-1]) + len(words[-1])]
+    return name.title() if name.islower() else name
+
+
+def _looked_up_day(slots: list[Slot], one: Round) -> dict[str, date]:
+    """The day that a result was about, which is the next free one when the day asked for was full."""
+    found = {}
+    for done in one.done:
+        nested = done.result.values() if isinstance(done.result, dict) and not done.failed else []
+        for record in (done.result, *nested):
+            for slot in slots:
+                written = record.get(slot.name) if slot.kind == "date" and isinstance(record, dict) else None
+                if day := as_date(written):
+                    found[slot.name] = day
+    return found
+
+
+def as_date(value: Any) -> date | None:
+    try:
+        return date.fromisoformat(value) if isinstance(value, str) and value[4:5] == "-" else None
+    except ValueError:
+        return None
+
+
+def _merged(new: Any, old: Any) -> Any:
+    """A moment may come as a day in one message and a time in the next."""
+    if isinstance(new, tuple) and isinstance(old, tuple):
+        return tuple(before if now is None else now for now, before in zip(new, old, strict=True))
+    return new

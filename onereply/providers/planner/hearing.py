@@ -1,0 +1,113 @@
+"""The values in one message. Dates, times and amounts are read as the grounding check reads them."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, time
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from onereply.guard.dates import days_meant
+from onereply.guard.mentions import scan
+from onereply.guard.numerals import NUMBER, number
+from onereply.guard.scanner import Mention
+from onereply.guard.text import THAI, fold, plain
+from onereply.providers.planner.words import GREETING, OPTIONS, WORD, content_words
+
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PHONE = re.compile(r"\+?\(?\d[\d ()-]{6,18}\d")
+_CODE = re.compile(r"(?<![\w-])(?=[\w-]{3})[A-Za-z_-]*\d[\w-]*")
+_BARE_HOUR = re.compile(r"(\d\d?) ?h?")
+_CAPITALISED = r"[A-ZÀ-Þ][^\W\d_]+(?:[ '-](?:d[aeo]s? )?[A-ZÀ-Þ][^\W\d_]+){0,3}"
+_NAME = re.compile(
+    rf"(?i:\b(?:name is|nome [eé]|me chamo|me llamo|nombre es|em nome de|a nombre de)) "
+    r"([^\W\d_]+(?: (?!(?:and|e|y|at|on|for|para|pra)\b)[^\W\d_]+){0,3})"
+    rf"|(?i:\b(?:i['’]?m|i am|it['’]s|this is|under|for|sou(?: [ao])?|soy|para(?: [ao])?|pra)) "
+    rf"({_CAPITALISED})"
+    rf"|ชื่อ ?((?:(?!ครับ|ค่ะ|คะ|นะ)[{THAI}A-Za-z]){{2,30}})"
+)
+_OPENS = time(7)
+
+
+@dataclass(frozen=True)
+class Heard:
+    days: list[date]
+    times: list[time]
+    numbers: list[Decimal]
+    """Amounts of money first."""
+    names: list[str]
+    emails: list[str]
+    phones: list[str]
+    codes: list[str]
+    rest: str
+    """The text without its dates, times, amounts, names and addresses."""
+
+    @property
+    def topic(self) -> str:
+        """What is left to tell the intent by."""
+        folded = fold(self.rest)
+        for pattern in (GREETING, *OPTIONS.values()):
+            folded = pattern.sub(lambda match: " " * len(match[0]), folded)
+        return "".join(" " if kept == " " else char for char, kept in zip(self.rest, folded, strict=True))
+
+
+@lru_cache(64)
+def hear(text: str, today: date, language: str, expects_time: bool = False) -> Heard:
+    """A lone "10" is a time only where one is expected."""
+    emails = _EMAIL.findall(text)
+    scanner = scan(_EMAIL.sub(" ", text), today, language)
+    found = {
+        kind: [one for one in scanner.mentions if one.kind == kind] for kind in ("date", "time", "price")
+    }
+    days = [day for one in found["date"] for day in _day(one, today)]
+    times = [
+        clock for one in found["time"] for clock in _clock([key[1] for key in one.keys if key[0] == "time"])
+    ]
+    letters = list(scanner.text)
+    for one in (one for mentions in found.values() for one in mentions):
+        letters[one.start : one.end] = " " * (one.end - one.start)
+    rest = "".join(letters)
+    names = [name for match in _NAME.findall(rest) if content_words(name := "".join(match))]
+    rest = _NAME.sub(" ", rest)
+    if expects_time and not times and (bare := _BARE_HOUR.fullmatch(plain(" ".join(content_words(rest))))):
+        times, rest = _clock([int(bare[1]) * 60, int(bare[1]) * 60 + 720]), ""
+    amounts = [key[1] for one in found["price"] for key in one.keys[:1] if isinstance(key[-2:][0], Decimal)]
+    numbers = [*amounts, *map(number, re.findall(NUMBER, scanner.rest))]
+    return Heard(
+        days,
+        times,
+        [one for one in numbers if isinstance(one, Decimal)],
+        names,
+        emails,
+        [phone.strip() for phone in _PHONE.findall(rest)],
+        _CODE.findall(rest),
+        rest,
+    )
+
+
+def _day(mention: Mention, today: date) -> list[date]:
+    return [day for key in mention.keys for day in days_meant(key, today)][:1]
+
+
+def _clock(minutes: list[Any]) -> list[time]:
+    """Of "3" and "15:00", the one in waking hours."""
+    clocks = [time(*divmod(one, 60)) for one in minutes if one < 1440]
+    return sorted(clocks, key=lambda clock: clock < _OPENS)[:1]
+
+
+def option_in(text: str, heard: Heard, options: list[Any]) -> Any:
+    """The option that the message names best, by all of its words or some. None if two fit equally."""
+    rest, folded = plain(heard.rest), plain(text)
+    said = {word.removesuffix("s") for word in WORD.findall(rest)}
+
+    def fit(option: Any) -> float:
+        name = plain(str(option))
+        words = {word.removesuffix("s") for word in content_words(name)} or {name}
+        if name in OPTIONS and OPTIONS[name].search(folded):
+            return 1
+        shared = sum(word in said or (not word.isascii() and word in rest) for word in words)
+        return shared and shared + shared / len(words) / 2
+
+    ranked = sorted(((fit(option), place) for place, option in enumerate(options)), reverse=True)
+    best, runner_up = [*ranked, (0, 0), (0, 0)][:2]
+    return options[best[1]] if best[0] > runner_up[0] else None

@@ -1,0 +1,145 @@
+"""Which skill a customer wants: a new one, or the one that they are in the middle of."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from onereply.guard.claims import acts_in
+from onereply.guard.sensitive import DEFAULT_TOPICS, asked_topics, covers
+from onereply.guard.text import plain
+from onereply.providers.planner.dialogue import Round
+from onereply.providers.planner.filling import Reader
+from onereply.providers.planner.slots import slots_of, words_of
+from onereply.providers.planner.words import ASKS_FOR_FACTS, content_words, keywords
+from onereply.vocabulary import Tool
+
+FITS = 0.45
+"""The least fit at which a skill is run. One to which every word of the message points has about 1."""
+INTERRUPTS = 0.9
+"""The fit at which a message is a new request, though it could be the answer to our question."""
+
+
+@dataclass(frozen=True)
+class Task:
+    tool: Tool
+    opening: int
+    """The round in which it was asked for."""
+
+
+def is_search(tool: Tool) -> bool:
+    """It takes any question, so it is what is left to try."""
+    return tool.effect == "read" and [slot.kind for slot in slots_of(tool) if slot.required] == ["query"]
+
+
+class Intents:
+    def __init__(self, tools: list[Tool], reader: Reader) -> None:
+        self._tools, self._reader = tools, reader
+        self._texts = {tool.name: [f"{tool.name} {tool.description}", *tool.examples] for tool in tools}
+        self._phrases = {name: [keywords(text) for text in texts] for name, texts in self._texts.items()}
+        self._terms = {name: set().union(*found) for name, found in self._phrases.items()}
+        self._spread = Counter(term for found in self._terms.values() for term in found)
+
+    def task(self, rounds: list[Round]) -> Task | None:
+        """This turn's task, found by reading the rounds as each was read when it was new."""
+        task = None
+        for place, one in enumerate(rounds):
+            is_now = place == len(rounds) - 1
+            chosen = self._follow(task, one, place, is_now)
+            if is_now:
+                return chosen
+            chosen = self._as_it_went(chosen, one, place)
+            # An aside that a search answered leaves the task standing.
+            if chosen and not (task and is_search(chosen.tool)):
+                task = chosen
+        return None
+
+    def look_up_for(self, write: Tool) -> Tool | None:
+        """The read that shows what this write could take, such as free times for a booking."""
+        return next((tool for tool in self._tools if self.write_after(tool) is write), None)
+
+    def write_after(self, read: Tool) -> Tool | None:
+        """The write that takes most of a dated read's arguments, and a time beside them."""
+        own = slots_of(read)
+        if read.effect != "read" or not any(slot.kind == "date" for slot in own):
+            return None
+        names = {slot.name for slot in own}
+        timed = [
+            (len(names & {slot.name for slot in slots}), tool)
+            for tool in self._tools
+            if tool.effect == "write" and _act(tool) not in ("move", "cancel")
+            if any(slot.required and slot.kind in ("time", "moment") for slot in slots_of(tool))
+            for slots in [slots_of(tool)]
+        ]
+        return max(timed, key=lambda entry: entry[0], default=(0, None))[1]
+
+    def _follow(self, task: Task | None, one: Round, place: int, is_now: bool) -> Task | None:
+        fits = [(self._fit(tool, one, is_now), tool) for tool in self._tools]
+        fit, best = max(fits, key=lambda entry: entry[0], default=(0, None))
+        if task and (going_on := self._going_on(task, one)):
+            same = best in (going_on.tool, task.tool, self.look_up_for(going_on.tool))
+            asks = ASKS_FOR_FACTS.search(plain(one.said))
+            if (same and not asks) or fit < (FITS if asks else INTERRUPTS):
+                return going_on
+        if best and fit >= FITS:
+            return Task(best, place)
+        search = next(filter(is_search, self._tools), None)
+        return Task(search, place) if search and content_words(self._reader.heard(one).topic) else None
+
+    def _going_on(self, task: Task, one: Round) -> Task | None:
+        """The task, if the message gives it a value. Picking a time from a look-up starts its write."""
+        write = self.write_after(task.tool)
+        if write and self._reader.heard(one).times:
+            return Task(write, task.opening)
+        return task if self._reader.given(task.tool, one) else None
+
+    def _as_it_went(self, chosen: Task | None, one: Round, place: int) -> Task | None:
+        """Selection's scores for a past round are gone, so what we did then corrects the guess."""
+        called = [tool for done in one.done for tool in self._tools if tool.name == done.name]
+        asking = [tool for tool in self._tools if any(slot.is_asked(one.reply) for slot in slots_of(tool))]
+        if chosen and (chosen.tool in (called or asking) or self.look_up_for(chosen.tool) in called):
+            return chosen
+        best = called[-1] if called else max(asking, key=lambda tool: tool.score, default=None)
+        return Task(best, place) if best else None
+
+    def _fit(self, tool: Tool, one: Round, is_now: bool) -> float:
+        heard, folded = self._reader.heard(one), plain(one.said)
+        if not content_words(heard.topic):
+            dated = heard.days and self.write_after(tool)
+            return FITS if dated else self._likeness(tool, one.said)
+        fit = self._coverage(tool, heard.topic) * 0.6 + self._likeness(tool, heard.topic) * 0.6
+        if is_now:
+            fit += max(0, tool.score - 0.3)
+        act, acts = _act(tool), acts_in(folded)
+        if tool.effect == "write":
+            if act and acts:
+                fit += 0.6 if act == acts[0] else -0.3
+            if ASKS_FOR_FACTS.search(folded) and any(map(is_search, self._tools)):
+                fit -= 0.6
+        elif heard.days and self.write_after(tool):
+            fit += 0.3
+        about = " ".join(self._texts[tool.name])
+        topics = asked_topics(one.said, DEFAULT_TOPICS)
+        if tool.effect == "read" and any(covers(topic, about) for topic in topics):
+            # A calendar lists its prices too, but a question about one is not about a day.
+            fit += 0.25 if self.write_after(tool) else 0.5
+        return fit
+
+    def _coverage(self, tool: Tool, text: str) -> float:
+        """The share of the message's words that the skill uses, each counting less the more skills do."""
+        said = keywords(text)
+        shared = said & self._terms[tool.name]
+        return sum(self._spread[term] ** -0.5 for term in shared) / len(said) if said else 0
+
+    def _likeness(self, tool: Tool, text: str) -> float:
+        """To the nearest of its phrases."""
+        said = keywords(text)
+        if plain(text).strip(" .!?¿") in {plain(example).strip(" .!?¿") for example in tool.examples}:
+            return 1
+        phrases = self._phrases[tool.name]
+        return max(
+            (len(said & one) / math.sqrt(len(said) * len(one)) for one in phrases if said and one), default=0
+        )
+
+
+def _act(tool: Tool) -> str | None:
+    return next(iter(acts_in(words_of(tool.name))), None)
