@@ -15,10 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _LINKABLE = re.compile(r"https?://[^\s<>|\"()]{1,400}", re.IGNORECASE)
 _BREAKS = tuple(map(re.compile, (r"\n\n", r"\n", r"[.!?…]\s|[。！？]", r"\s")))
+_OPERATOR = re.compile(r"(?<=\d)[*~]+(?=\d)")
 _EMPHASIS = ("strong", "em", "s")
 _LITERAL = ("code", "pre")
 
@@ -81,12 +83,22 @@ def plain(runs: Sequence[Run]) -> str:
     return "".join(run.text for run in runs)
 
 
+def _between_digits(state: "StateInline", silent: bool) -> bool:
+    """`2*30 or 3*25` is arithmetic: read as emphasis, it would turn into other numbers."""
+    if found := _OPERATOR.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # In a chat, an indent is no code, and a line such as `[1]: 10h` is meant to be read.
-    return MarkdownIt("js-default").disable(["code", "lheading", "reference"])
+    parser = MarkdownIt("js-default").disable(["code", "lheading", "reference"])
+    parser.inline.ruler.before("strikethrough", "between_digits", _between_digits)
+    return parser
 
 
 def _inline(tokens: Sequence["Token"], styles: tuple[str, ...], labelled: bool) -> list[Run]:
@@ -98,20 +110,17 @@ def _inline(tokens: Sequence["Token"], styles: tuple[str, ...], labelled: bool) 
             runs.append(Run(f" {token.attrs['src']}", styles))
         elif token.nesting == 1:
             style = str(token.attrs["href"]) if token.tag == "a" else token.tag
-            if token.markup == "*" and runs and runs[-1].text[-1:].isdigit():
-                style = "*"  # `2*30 or 3*25` is arithmetic: dropping its stars would change the numbers.
-                runs.append(Run(style, styles))
             opened.append((styles, len(runs), style))
-            usable = _LINKABLE.fullmatch(style) and labelled if token.tag == "a" else style != "*"
+            usable = token.tag != "a" or (labelled and _LINKABLE.fullmatch(style))
             styles += (style,) if usable and style not in styles else ()
         elif token.nesting == -1:
             inner, (styles, start, style) = styles, opened.pop()
             label = plain(runs[start:])
-            if token.tag != "a":
-                runs += [Run(style, styles)] if style == "*" else []
-            elif not label.strip():
+            if token.tag != "a" or not style:
+                continue
+            if not label.strip():
                 runs.append(Run(style, styles))
-            elif inner == styles and label != re.sub("^(mailto|tel):", "", style) and style:
+            elif inner == styles and label != re.sub("^(mailto|tel):", "", style):
                 runs.append(Run(f" ({style})", styles))
         elif token.type == "code_inline":
             runs.append(Run(token.content, (*styles, "code")))

@@ -104,7 +104,8 @@ class WhatsApp(Service):
         refusal = "The 24-hour window of WhatsApp has closed."
         if window_is_open(row.last_inbound_at, row.created_at, now()):
             try:
-                return await super().send(delivery)
+                await super().send(delivery)
+                return
             except codes.WindowClosed as error:
                 refusal = str(error)
         agent = await line.rt.directory.published(line.tenant, row.agent)

@@ -12,16 +12,6 @@ _MEDIA = ("image", "audio", "video", "document", "sticker")
 _NO_ANSWER = ("reaction", "revoke")
 
 
-def changes(body: Loose) -> dict[str, Loose]:
-    """A body's changes by receiving number. One app's numbers may belong to many tenants."""
-    by_number: dict[str, Loose] = {}
-    for entry in body["entry"]:
-        for change in entry["changes"]:
-            number = change["value"]["metadata"]["phone_number_id"].text
-            by_number.setdefault(number, Loose([])).value.append(change.value)
-    return by_number
-
-
 def events(change: Loose) -> Iterator[Event]:
     value = change["value"]
     contacts = {c[key].text: c for c in value["contacts"] for key in ("wa_id", "user_id") if c[key].text}

@@ -1,0 +1,50 @@
+"""One Meta app has one webhook for all its numbers, so the number decides the tenant."""
+
+import logging
+from contextlib import suppress
+
+from onereply.channels.line import Line
+from onereply.channels.loose import Loose
+from onereply.channels.signing import same
+from onereply.channels.whatsapp.channel import WhatsApp, claim_of
+from onereply.errors import OneReplyError
+from onereply.runtime import Runtime
+from onereply.store import claims
+from onereply.store.db import EVERY_TENANT
+
+log = logging.getLogger(__name__)
+
+_MAX_NUMBERS = 1000
+"""Meta bundles no more changes than this in one body."""
+
+
+async def route(rt: Runtime, body: Loose) -> list[tuple[Line, WhatsApp, Loose]]:
+    """Each of our channels that the body names, with the list of its changes. Nothing is verified yet."""
+    changes: dict[str, list[object]] = {}
+    for entry in body["entry"]:
+        for change in entry["changes"]:
+            number = change["value"]["metadata"]["phone_number_id"].text
+            changes.setdefault(claim_of(number), []).append(change.value)
+    async with rt.db.read(EVERY_TENANT) as tx:
+        owners = await claims.owners(tx, list(changes)[:_MAX_NUMBERS])
+    ours = []
+    for owner in owners:
+        tenant = await rt.directory.tenant(owner.tenant, at_least=owner.generation)
+        if isinstance(channel := tenant.channels.get(owner.name), WhatsApp) and channel.claim == owner.claim:
+            ours.append((Line(rt, tenant, owner.name), channel, Loose(changes.pop(owner.claim))))
+    if changes or not ours:
+        unknown = next(iter(changes), "No number")[:64]
+        log.warning("Skipped WhatsApp changes that belong to no channel: %r", unknown)
+    return ours
+
+
+async def is_our_token(rt: Runtime, token: str) -> bool:
+    async with rt.db.read(EVERY_TENANT) as tx:
+        owners = await claims.all_owners(tx)
+    for owner in owners:
+        line = Line(rt, await rt.directory.tenant(owner.tenant, at_least=owner.generation), owner.name)
+        with suppress(OneReplyError):  # Another tenant's missing secret is no reason to refuse this one.
+            channel = line.tenant.channels.get(owner.name)
+            if isinstance(channel, WhatsApp) and same(token, line.secret(channel.verify_token)):
+                return True
+    return False
