@@ -117,7 +117,7 @@ class _Planner:
         )
 
     def _after_failure(self, tool: Tool, done: Done) -> Move:
-        """A failure's text is written for a model, and backs nothing: only its code and the names in it count."""
+        """A failure's text backs nothing and is not repeated: only its code and the names in it count."""
         code, message = str(done.fault.get("code")), str(done.fault.get("message"))
         slots = slots_of(tool)
         if _NOT_FOUND.search(code):

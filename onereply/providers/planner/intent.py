@@ -117,6 +117,8 @@ class Intents:
                 fit -= 0.6
         elif heard.days and self.write_after(tool):
             fit += 0.3
+        if heard.days and not any(slot.kind in ("date", "moment", "query") for slot in slots_of(tool)):
+            fit *= 0.6
         about = " ".join(self._texts[tool.name])
         topics = asked_topics(one.said, DEFAULT_TOPICS)
         if tool.effect == "read" and any(covers(topic, about) for topic in topics):
