@@ -79,7 +79,7 @@ async def customer_waiting(rt: Runtime, tenant: Tenant, errand: AnyRow) -> None:
         message = await messages.get_message(tx, errand.conversation, errand.payload["message"])
         if not (row and message and conversations.held_by_staff(row)):
             return
-        if not await messages.staff_wrote_since(tx, row.key, message.at):
+        if not await alerts.staff_wrote_since(tx, row.key, message.at):
             # Any word from staff moves `staff_until`, so one silence alerts once, however long it lasts.
             details = {**_where(row), "since": message.at.isoformat(timespec="seconds")}
             await raise_alert(tx, digest(row.key, row.staff_until), "customer.waiting", details, row.key)

@@ -1,9 +1,12 @@
-"""Hashed keys of the alerts that were raised, so that each cause alerts once."""
+"""What alerts need: whether staff have answered, and hashed keys so that each cause alerts once."""
 
-from sqlalchemy import Column, String
+from datetime import datetime
+
+from sqlalchemy import Column, String, select
 
 from onereply.base import now
 from onereply.store.db import Tx
+from onereply.store.messages import messages
 from onereply.store.schema import Timestamp, tenant_table
 from onereply.store.scope import Upsert
 
@@ -17,3 +20,8 @@ _CLAIM = Upsert(raised, returning=True)
 async def claim(tx: Tx, alert: str) -> bool:
     """Whether this is the first time."""
     return await tx.first(_CLAIM, id=alert, at=now()) is not None
+
+
+async def staff_wrote_since(tx: Tx, key: str, since: datetime) -> bool:
+    theirs = (messages.c.conversation == key, messages.c.role == "staff", messages.c.at >= since)
+    return await tx.scalar(select(messages.c.id).where(*theirs).limit(1)) is not None

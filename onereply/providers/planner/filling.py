@@ -97,7 +97,7 @@ class Reader:
         for slot in slots_of(tool):
             value = values.get(slot.name, slot.schema.get("default") if slot.required else None)
             if isinstance(value, tuple):
-                value = datetime.combine(*value, self.now.tzinfo) if None not in value else None
+                value = datetime.combine(value[0], value[1], self.now.tzinfo) if None not in value else None
             if isinstance(value, time):
                 value = f"{value:%H:%M:%S}" if slot.schema.get("format") == "time" else f"{value:%H:%M}"
             elif isinstance(value, date):

@@ -106,7 +106,7 @@ def _settled(schema: Any) -> dict[str, Any]:
     """The first of the alternatives that is not null, which is how Python's `X | None` is written."""
     if not isinstance(schema, dict):
         return {}
-    choices = [one for one in schema.get("anyOf", schema.get("oneOf", [])) if one != {"type": "null"}]
+    choices = [one for one in schema.get("anyOf") or schema.get("oneOf") or [] if one != {"type": "null"}]
     settled = {**schema, **(_settled(choices[0]) if choices else {})}
     if isinstance(types := settled.get("type"), list):
         settled["type"] = next((one for one in types if one != "null"), "string")

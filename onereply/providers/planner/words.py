@@ -21,7 +21,9 @@ _THAI_FUNCTION = re.compile("ครับ|ค่ะ|คะ|นะ|หน่อ�
 WORD = re.compile(rf"(?:[^\W_]|[{THAI}])+(?:-\w+)*")
 
 GREETING = phrases(
-    r"hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening|day)|how are you|there|oi+|ola|opa|bom dia|boa (?:tarde|noite)|tudo (?:bem|bom)|hola|buen[oa]s(?: dias| tardes| noches)?|que tal|como esta\w*|start",
+    r"hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening|day)|how are you|there|start|oi+|ola|opa"
+    r"|bom dia|boa (?:tarde|noite)|tudo (?:bem|bom)|hola|buen[oa]s(?: dias| tardes| noches)?"
+    r"|que tal|como esta\w*",
     "สวัสดี|หวัดดี",
 )
 FAREWELL = phrases(
