@@ -16,7 +16,7 @@ from onereply.guard.text import plain
 from onereply.store.db import Tx
 
 Rules = Literal["customer", "staff", "overtime"]
-"""A customer takes the slots on offer. Staff take any minute within hours, or with `overtime` outside them."""
+"""A customer takes the slots on offer. Staff take any minute within hours; `overtime` lifts even those."""
 Place = tuple[Practitioner, Span]
 
 MAX_BLOCK = timedelta(days=366)
@@ -107,10 +107,10 @@ async def book(diary: Diary, key: str, wish: Wish, name: str, **details: str | N
     """`details` may hold `note`, `conversation` and `customer_key`."""
     if not (name := " ".join(name.split())):
         raise Invalid("Say who the booking is for.", code="missing_name")
-    services = diary.spec.choices()["service"]
-    if len(services) > 1 and not (wish.service or "").strip():
-        raise Invalid(f"Name a service. Choose from: {', '.join(services)}.", code="unknown_service")
-    offers = names.offers(diary.spec, wish.service, wish.practitioner)
+    if not (service := names.service_meant(diary.spec, wish.service, wish.practitioner)):
+        services = ", ".join(diary.spec.choices()["service"])
+        raise Invalid(f"Name a service. Choose from: {services}.", code="unknown_service")
+    offers = names.offers(diary.spec, service, wish.practitioner)
     places = _places(diary, wish, offers)
     outside = await diary.busy_outside((person for person, _ in places), _covering(places))
     own: dict[str, Any] = {"id": _new_id(diary, key), "service": offers[0][1].name, "name": name, **details}

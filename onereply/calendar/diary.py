@@ -15,7 +15,7 @@ from onereply.calendar.spec import CalendarConnection, Practitioner
 from onereply.errors import NotFound, OneReplyError, TryLater
 from onereply.messages import ConversationRef
 from onereply.runtime import Runtime
-from onereply.store import bookings, conversations
+from onereply.store import audit, bookings, conversations
 from onereply.store.db import Tx
 from onereply.tenant import Tenant
 
@@ -109,11 +109,16 @@ class Diary:
             return await decide(tx)
 
     async def commit(
-        self, key: str, plan: Callable[[], Awaitable[Decision]], ref: ConversationRef | None = None
+        self,
+        key: str,
+        plan: Callable[[], Awaitable[Decision]],
+        ref: ConversationRef | None = None,
+        audit_as: tuple[str, str] | None = None,
     ) -> list[Booking]:
         """The atomic claim: decide and write under the calendar's lock, once for each `key`.
 
         `plan` reads outside calendars, so it runs before the lock is taken.
+        `audit_as` is the actor and the action to log.
         """
         db = self.runtime.db
         try:
@@ -136,6 +141,8 @@ class Diary:
                 done.append(await record_change(tx, self.spec, before, after))
             result = [booking.model_dump(mode="json") for booking in done]
             await bookings.remember(tx, key, result, done[0].conversation, done[0].customer_key)
+            if audit_as:
+                await audit.record(tx, *audit_as, bookings=[booking.id for booking in done])
             return done
 
 

@@ -54,10 +54,19 @@ def people(spec: CalendarConnection, practitioner: str | None) -> list[Practitio
     return [match(practitioner or "", spec.practitioners, "practitioner")]
 
 
+def service_meant(spec: CalendarConnection, service: str | None, practitioner: str | None) -> str | None:
+    """The service that is named, else the default if these practitioners offer it."""
+    if service and service.strip():
+        return service
+    default = plain(spec.defaults().get("service", ""))
+    offered = (own.name for person in people(spec, practitioner) for own in spec.offered[person.key])
+    return next((name for name in offered if plain(name) == default), None)
+
+
 def offers(spec: CalendarConnection, service: str | None, practitioner: str | None) -> list[Offer]:
-    """Who could do what. With no service named, each practitioner's shortest stands for theirs."""
+    """Who could do what. With no service meant, each practitioner's shortest stands for theirs."""
     chosen = people(spec, practitioner)
-    if not (service and service.strip()):
+    if not (service := service_meant(spec, service, practitioner)):
         return [(person, min(spec.offered[person.key], key=lambda own: own.minutes)) for person in chosen]
     every = [(person, own) for person in spec.practitioners for own in spec.offered[person.key]]
     aliases: dict[str, Named] = {}

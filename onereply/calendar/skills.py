@@ -33,7 +33,7 @@ def _terms(service: Service) -> dict[str, Any]:
 
 async def check(run: SkillRun) -> JsonValue:
     diary, given = _diary(run), run.arguments
-    named = bool(given.get("service", "").strip())
+    named = bool(names.service_meant(diary.spec, given.get("service"), given.get("practitioner")))
     offers = names.offers(diary.spec, given.get("service"), given.get("practitioner"))
     hours = PARTS_OF_DAY.get(given.get("part_of_day", ""), range(24))
     day = date.fromisoformat(given["date"]) if given.get("date") else diary.today
@@ -61,8 +61,11 @@ async def check(run: SkillRun) -> JsonValue:
         result["free"] = []
         result["reason"] = "no_free_time" if any(diary.spec.working(p, day) for p, _ in offers) else "day_off"
         result["next_free_day"] = found and _day(found[0], run) | {"free": free(found[1])}
-    menu = offers if named else [(p, own) for p, _ in offers for own in diary.spec.offered[p.key]]
-    if not (named and found):
+    menu, asked = offers, given.get("service", "").strip()
+    if not asked:
+        people = names.people(diary.spec, given.get("practitioner"))
+        menu = [(person, own) for person in people for own in diary.spec.offered[person.key]]
+    if not (asked and found):
         result["services"] = _menu(menu)
     if any(own.price is not None for _, own in menu) and (
         currency := diary.spec.currency or run.agent.currency

@@ -34,7 +34,8 @@ class Named(Strict):
 
 
 class Service(Named):
-    minutes: int = Field(30, ge=5, le=24 * 60)
+    minutes: int = Field(0, ge=5, le=24 * 60)
+    """Left out of a practitioner's entry, it is the connection's, as are `price` and `aliases`."""
     price: Decimal | None = Field(None, ge=0, max_digits=12)
 
 
@@ -75,6 +76,7 @@ class CalendarConnection(Connection):
     hours: Week = None
     breaks: Week = None
     days_off: list[DaysOff] = Field([], max_length=1000)
+    default_service: Label | None = None
     step_minutes: int = Field(30, ge=5, le=24 * 60)
     min_notice: Seconds | Literal[0] = 0
     horizon_days: int = Field(365, ge=1, le=1095)
@@ -100,6 +102,9 @@ class CalendarConnection(Connection):
                 raise ValueError(f"{where}.calendar: needs `google` or `caldav` on the connection")
             if person.calendar and self.caldav:
                 _collection(where, person.calendar)
+        services = self.choices()["service"]
+        if self.default_service and plain(self.default_service) not in map(plain, services):
+            raise ValueError(f"default_service: must be one of {', '.join(services)}")
         if (self.google or self.caldav) and not any(person.calendar for person in self.practitioners):
             raise ValueError("practitioners: none has a `calendar`, so nothing outside would be read")
         return self
@@ -110,15 +115,14 @@ class CalendarConnection(Connection):
         shared = {plain(service.name): service for service in self.services}
 
         def filled(own: Service) -> Service:
-            if base := shared.get(plain(own.name)):
-                changed = own.model_fields_set - {"name"}
-                return base.model_copy(update={field: getattr(own, field) for field in changed})
-            if "minutes" not in own.model_fields_set:
-                raise ValueError(f"services: {own.name} needs `minutes`, or an entry on the connection")
-            return own
+            changes = {field: getattr(own, field) for field in own.model_fields_set - {"name"}}
+            service = shared.get(plain(own.name), own).model_copy(update=changes)
+            if not service.minutes:
+                raise ValueError(f"services: {own.name} needs `minutes`")
+            return service
 
         return {
-            person.key: self.services if person.services is None else list(map(filled, person.services))
+            person.key: list(map(filled, self.services if person.services is None else person.services))
             for person in self.practitioners
         }
 
@@ -141,6 +145,11 @@ class CalendarConnection(Connection):
             "service": list(dict.fromkeys(each.name for own in self.offered.values() for each in own)),
             "practitioner": [person.name for person in self.practitioners],
         }
+
+    def defaults(self) -> dict[str, str]:
+        services = self.choices()["service"]
+        default = services[0] if len(services) == 1 else self.default_service
+        return {"service": default} if default else {}
 
     async def check_stored(self, tx: Tx, name: str) -> None:
         # A renamed practitioner would otherwise look free at every time that is booked.

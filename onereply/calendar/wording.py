@@ -40,7 +40,7 @@ _WORDS = {
     },
     "th": {
         "what": "{service} กับ {practitioner} สำหรับ {name}",
-        "when": "{date} เวลา {time} น.",
+        "when": "{date} เวลา {time}",
         "book": "จอง {what} {when}",
         "booked": "จองแล้ว: {what} {when}",
         "move": "เลื่อนนัด {what} จาก{before} เป็น{when}",

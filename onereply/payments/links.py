@@ -60,7 +60,7 @@ def _charge(run: SkillRun) -> Charge:
     name, description = None, " ".join(storable(given.get("purpose", "")).split())
     low, high = Decimal(0), Decimal(MAX_AMOUNT)
     if connection.purposes:
-        name = _purpose(connection, description)
+        name = _purpose(connection, description or connection.defaults().get("purpose", ""))
         purpose = connection.purposes[name]
         description, amount = purpose.description or name, purpose.amount if amount is None else amount
         low, high = purpose.amount or purpose.minimum or low, purpose.amount or purpose.maximum or high
@@ -77,8 +77,6 @@ def _purpose(connection: StripeConnection, given: str) -> str:
     for name, purpose in connection.purposes.items():
         if plain(given) in (name, plain(purpose.description or name)):
             return name
-    if not given and len(connection.purposes) == 1:
-        return next(iter(connection.purposes))
     raise Invalid(f"Choose a purpose from: {', '.join(connection.purposes)}.", code="unknown_purpose")
 
 

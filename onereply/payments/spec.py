@@ -53,3 +53,6 @@ class StripeConnection(Connection):
 
     def choices(self) -> dict[str, list[str]]:
         return {"purpose": list(self.purposes)} if self.purposes else {}
+
+    def defaults(self) -> dict[str, str]:
+        return {"purpose": next(iter(self.purposes))} if len(self.purposes) == 1 else {}

@@ -69,7 +69,7 @@ def verified(body: bytes, signature: str | None, secret: str) -> Any:
         stripe.WebhookSignature.verify_header(
             body.decode(), signature, secret.strip(), stripe.Webhook.DEFAULT_TOLERANCE
         )
-    except (stripe.SignatureVerificationError, UnicodeError):
+    except (stripe.SignatureVerificationError, UnicodeError, TypeError):  # The last: a header beyond ASCII.
         raise Unauthorized("The Stripe signature is missing, wrong or too old.") from None
     try:
         return json.loads(body)

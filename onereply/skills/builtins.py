@@ -78,7 +78,7 @@ BUILT_IN: dict[str, Skill] = dict(
         _skill(
             "check_calendar",
             "calendar",
-            "Free appointment times on a day, with the services, their lengths and prices, and who does them. "
+            "Free appointment times on a day, the services with their lengths and prices, and who does them. "
             "If the day is full or closed, it gives the next free day.",
             run=calendar.check,
             arguments={
@@ -88,7 +88,7 @@ BUILT_IN: dict[str, Skill] = dict(
                 "practitioner": _PRACTITIONER,
             },
             examples="""
-            do you have any free times tomorrow? | what is available on Friday afternoon? | when is the next opening?
+            any free times tomorrow? | what is available on Friday afternoon? | when is the next opening?
             tem horário livre amanhã? | quais horários disponíveis na sexta à tarde? | quando tem vaga?
             ¿hay algún horario libre mañana? | ¿qué disponibilidad tienen el viernes? | ¿cuándo hay hueco?
             พรุ่งนี้มีคิวว่างไหม | วันศุกร์ช่วงบ่ายว่างกี่โมง | ว่างเร็วที่สุดเมื่อไหร่
@@ -170,7 +170,7 @@ BUILT_IN: dict[str, Skill] = dict(
         _skill(
             "create_payment_link",
             "stripe",
-            "Make a link at which this customer can pay, once. You will be told when it has been paid.",
+            "Make a link at which this customer can pay, once. You are told when it has been paid.",
             run=links.create,
             propose=links.propose,
             arguments={
@@ -178,7 +178,7 @@ BUILT_IN: dict[str, Skill] = dict(
                 "amount": {
                     "type": "number",
                     "exclusiveMinimum": 0,
-                    "description": "Such as 49.90, from a source. Leave out if the purpose has a fixed amount",
+                    "description": "Such as 49.90, from a source. Leave out if the purpose fixes it",
                 },
                 "currency": _text("Leave out: the business sets it", 3),
             },
@@ -209,11 +209,14 @@ BUILT_IN: dict[str, Skill] = dict(
 def with_choices(parameters: dict[str, Any], connection: Connection) -> dict[str, Any]:
     """A built-in's schema with this connection's services, practitioners or purposes as `examples`.
 
-    The model then needs no call to learn them. They are no `enum`, since aliases and other spellings pass too.
+    The model then needs no call to learn them. They are no `enum`, since aliases pass too.
     """
-    choices = connection.choices()
+    choices, defaults = connection.choices(), connection.defaults()
     properties = {
-        name: schema | {"examples": choices[name][:50]} if name in choices else schema
+        name: schema
+        | ({"examples": choices[name][:50]} if name in choices else {})
+        | ({"default": defaults[name]} if name in defaults else {})
         for name, schema in parameters["properties"].items()
     }
-    return parameters | {"properties": properties}
+    required = [name for name in parameters.get("required", []) if name not in defaults]
+    return parameters | {"properties": properties} | ({"required": required} if required else {})

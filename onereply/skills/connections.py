@@ -24,6 +24,10 @@ class Connection(Strict):
         """By argument name, the values that this connection's built-in skills accept."""
         return {}
 
+    def defaults(self) -> dict[str, str]:
+        """By argument name, what those skills use when it is left out."""
+        return {}
+
     async def check_stored(self, tx: "Tx", name: str) -> None:
         """Refuse, within the transaction that saves it, a connection that would strand stored data."""
 
@@ -31,7 +35,7 @@ class Connection(Strict):
 class OrdersConnection(Connection):
     kind: Literal["orders"]
     url: Url
-    headers: Headers = {}
+    headers: Headers = Field({}, max_length=20)
     customer_field: str = "customer"
     """The key of an order that names its customer. A dot reaches into an object."""
     channels: list[Name] | None = None
@@ -41,10 +45,10 @@ class OrdersConnection(Connection):
 class McpConnection(Connection):
     kind: Literal["mcp"]
     url: Url
-    headers: Headers = {}
-    reads: list[str] = []
+    headers: Headers = Field({}, max_length=20)
+    reads: list[str] = Field([], max_length=500)
     """The tools that change nothing. A server's own hints are not trusted."""
-    idempotent: list[str] = []
+    idempotent: list[str] = Field([], max_length=500)
     """The writes that dedupe on `Idempotency-Key`, and so may be called again."""
 
 

@@ -36,7 +36,7 @@ async def lookup(run: SkillRun) -> JsonValue:
             # The endpoint's own words might tell of someone else's order.
             raise SkillError("The orders could not be looked up.", code=error.code) from None
         answer = []
-    if isinstance(answer, dict):
+    if isinstance(answer, dict) and _owner(answer, connection.customer_field) is None:
         answer = answer.get("orders", answer.get("items", answer.get("order", answer)))
     orders = answer if isinstance(answer, list) else [answer] if answer else []
     owners = [_owner(order, connection.customer_field) for order in orders]

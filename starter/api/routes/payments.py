@@ -1,0 +1,52 @@
+"""Payment links, and Stripe's webhook."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Request
+from pydantic import BaseModel
+from starter.api.deps import NamePath, Page, Paging, Rt, Staffed, T
+
+from onereply.payments import webhook
+from onereply.store import payments
+
+router = APIRouter(prefix=T, tags=["payments"])
+
+
+class Payment(BaseModel):
+    id: str
+    connection: str
+    link: str
+    """Stripe's id."""
+    url: str
+    purpose: str | None
+    description: str
+    amount: str
+    currency: str
+    customer: str
+    created_at: datetime
+    paid_at: datetime | None
+    spent: bool
+    """It has unlocked a write."""
+
+
+@router.get("/payments", response_model=Page[Payment])
+async def list_payments(rt: Rt, tenant: Staffed, paging: Paging) -> Any:
+    async with rt.db.read(tenant.name) as tx:
+        rows = await payments.list_payments(tx, paging.after, paging.limit + 1)
+    items = [Payment(**row._asdict(), spent=row.spent_by is not None) for row in rows]
+    following = str(paging.after + paging.limit) if len(items) > paging.limit else None
+    return {"items": items[: paging.limit], "next": following}
+
+
+@router.post("/connections/{name}/webhook")
+async def receive_stripe_event(
+    rt: Rt,
+    tenant: NamePath,
+    name: NamePath,
+    request: Request,
+    stripe_signature: Annotated[str | None, Header()] = None,
+) -> dict[str, bool]:
+    """Takes no key: Stripe's signature is the proof."""
+    await webhook.receive(rt, await rt.directory.tenant(tenant), name, await request.body(), stripe_signature)
+    return {"received": True}

@@ -1,0 +1,67 @@
+import asyncio
+import sys
+import uuid
+
+import httpx
+import pytest
+
+from tests.builtins.support import CALDAV_LOGIN, Business
+from tests.standins.google_calendar import GoogleCalendarStandin
+from tests.standins.server import free_port, serve
+from tests.standins.stripe import StripeStandin
+
+
+@pytest.fixture
+def business(runtime, tenant_name):
+    return Business(runtime, tenant_name)
+
+
+@pytest.fixture(scope="session")
+async def radicale(tmp_path_factory):
+    """A logged-in client of a real CalDAV server."""
+    folder, port = tmp_path_factory.mktemp("radicale"), free_port()
+    (folder / "users").write_text(":".join(CALDAV_LOGIN))
+    server = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "radicale", "--config", "", "--server-hosts", f"127.0.0.1:{port}"),
+        *("--storage-filesystem-folder", folder / "data", "--logging-level", "critical"),
+        *("--auth-type", "htpasswd", "--auth-htpasswd-filename", folder / "users"),
+        *("--auth-htpasswd-encryption", "plain", "--auth-delay", "0", "--server-max-connections", "64"),
+    )
+    try:
+        async with httpx.AsyncClient(
+            base_url=f"http://127.0.0.1:{port}", auth=CALDAV_LOGIN, timeout=30
+        ) as client:
+            while True:
+                assert server.returncode is None
+                try:
+                    await client.options("/")
+                    break
+                except httpx.ConnectError:
+                    await asyncio.sleep(0.05)
+            yield client
+    finally:
+        server.terminate()
+        await server.wait()
+
+
+@pytest.fixture
+def collection(radicale):
+    async def make():
+        answer = await radicale.request("MKCALENDAR", f"/{CALDAV_LOGIN[0]}/{uuid.uuid4().hex}/")
+        return str(answer.raise_for_status().url)
+
+    return make
+
+
+@pytest.fixture
+async def google():
+    standin = GoogleCalendarStandin()
+    async with serve(standin.app) as standin.url:
+        yield standin
+
+
+@pytest.fixture
+async def stripe():
+    standin = StripeStandin()
+    async with serve(standin.app) as standin.url:
+        yield standin

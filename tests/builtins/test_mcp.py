@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import pytest
+
+from onereply.runtime import Runtime
+from onereply.skills import mcp
+from onereply.skills.skill import NoAnswer
+from tests.builtins.mcp_server import TOKEN, Crm
+from tests.builtins.support import refusal
+from tests.standins.server import free_port, serve
+
+
+@pytest.fixture
+async def crm(business):
+    server = Crm()
+    async with serve(server) as server.url:
+        await business.connect(server.connection(server.url), "crm", crm=TOKEN)
+        listed = await mcp.list_tools(business.runtime, await business.tenant(), "crm")
+        server.tools = {tool.name: tool for tool in listed}
+        yield server
+
+
+async def test_tools_are_writes_unless_the_tenant_says_otherwise(crm):
+    effects = {name: tool.effect for name, tool in crm.tools.items()}
+    assert effects == {"crm_get_points": "read", "crm_add_note": "write"}
+    assert crm.tools["crm_add_note"].parameters["required"] == ["text"]
+
+
+async def test_a_call_carries_the_customer_and_the_key(business, crm):
+    points = await mcp.call_tool(await business.call(crm.tools["crm_get_points"], {}))
+    assert points == {"customer": "marta", "points": 120}
+    saved = await mcp.call_tool(await business.call(crm.tools["crm_add_note"], {"text": "olá"}, key="k1"))
+    assert (saved, crm.notes) == ({"result": "saved"}, [("olá", "k1")])
+
+
+async def test_a_tools_error_is_a_failure(business, crm):
+    error = await refusal(mcp.call_tool(await business.call(crm.tools["crm_add_note"], {"text": "rude"})))
+    assert (error.code, "not allowed" in str(error)) == ("tool_error", True)
+
+
+async def test_a_stall_after_the_call_is_an_unknown_outcome(business, crm):
+    spec = crm.tools["crm_add_note"].model_copy(update={"timeout": 2})
+    with pytest.raises(NoAnswer):
+        await mcp.call_tool(await business.call(spec, {"text": "stall"}))
+    assert len(crm.notes) == 1
+
+
+async def test_a_server_that_is_down_or_refuses_us_did_nothing(business, crm):
+    for url, token in ((crm.url, "Bearer wrong"), (f"http://127.0.0.1:{free_port()}", TOKEN)):
+        await business.connect(crm.connection(url), "crm", crm=token)
+        call = await business.call(crm.tools["crm_add_note"], {"text": "hi"})
+        assert (await refusal(mcp.call_tool(call))).code == "unreachable"
+        assert (await refusal(mcp.list_tools(business.runtime, call.tenant, "crm"))).code == "unreachable"
+
+
+async def test_a_private_server_needs_the_operators_leave(business, crm, settings):
+    call = await business.call(crm.tools["crm_add_note"], {"text": "hi"})
+    async with Runtime.open(settings.model_copy(update={"allow_hosts": ""})) as strict:
+        assert (await refusal(mcp.call_tool(replace(call, runtime=strict)))).code == "blocked_host"
+    assert crm.notes == []

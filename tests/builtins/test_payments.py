@@ -1,0 +1,169 @@
+import asyncio
+from decimal import Decimal
+
+import pytest
+
+from onereply.errors import Invalid, TryLater, Unauthorized
+from onereply.payments import paid, webhook
+from onereply.payments.money import minor_units
+from tests.builtins.support import refusal, stripe_connection
+from tests.standins.stripe import error
+
+DEPOSIT = {"purpose": "deposit"}
+
+
+@pytest.fixture
+def connect(business, stripe):
+    async def connect(key=stripe.key, **changes):
+        await business.connect(stripe_connection(stripe) | changes, stripe=key, signing=stripe.secret)
+
+    return connect
+
+
+@pytest.fixture
+async def link(business, stripe, connect):
+    await connect()
+    await business.run("create_payment_link", DEPOSIT)
+    return next(iter(stripe.links))
+
+
+async def deliver(business, body, signature):
+    await webhook.receive(business.runtime, await business.tenant(), "main", body, signature)
+
+
+async def pay(business, stripe, link, **changes):
+    body = stripe.event(link, **changes)
+    await deliver(business, body, stripe.signature(body))
+
+
+async def unlocks(business, write="w1", purpose=None, customer="marta"):
+    async with business.runtime.db.write(business.name) as tx:
+        return await paid.authorise(tx, business.ref().customer_key(customer), purpose, write)
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "units"),
+    [
+        ("19.99", "BRL", 1999),
+        ("500", "JPY", 500),
+        ("500", "ISK", 50000),
+        ("1.25", "KWD", 1250),
+        ("10.5", "HUF", 1050),
+    ],
+)
+def test_minor_units(amount, currency, units):
+    assert minor_units(Decimal(amount), currency) == units
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency"), [("0.999", "USD"), ("5.5", "CLP"), ("5.5", "ISK"), ("5", "UGX")]
+)
+def test_an_amount_is_never_rounded_or_guessed(amount, currency):
+    with pytest.raises(Invalid):
+        minor_units(Decimal(amount), currency)
+
+
+async def test_a_lost_answer_and_a_retry_make_one_link_that_is_paid_once(business, stripe, connect):
+    await connect()
+    business.language = "pt-BR"
+    proposal = await business.propose("create_payment_link", {"purpose": "SINAL"})
+    assert proposal.summary == "Criar um link para pagar R$\xa050,00: Sinal"
+    stripe.lost.append(error(503, "Unavailable", "api_error"))
+    with pytest.raises(TryLater):
+        await business.run("create_payment_link", proposal.arguments, key="k")
+    result = await business.run("create_payment_link", proposal.arguments, key="k")
+    assert await business.run("create_payment_link", proposal.arguments, key="k") == result
+    [(link, form)] = stripe.links.items()
+    assert (stripe.amount(link), form["restrictions[completed_sessions][limit]"]) == ((5000, "brl"), "1")
+    assert result["summary"].endswith(result["url"])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"purpose": "deposit", "amount": 0.5},
+        {"purpose": "deposit", "currency": "CLP"},
+        {"purpose": "voucher", "amount": 19.99},
+        {"purpose": "voucher", "amount": 1e300},
+        {"purpose": "voucher"},
+        {"purpose": "anything", "amount": 50},
+        {"amount": 50},
+    ],
+)
+async def test_the_model_cannot_choose_what_the_tenant_fixed(business, stripe, connect, arguments):
+    await connect()
+    await refusal(business.run("create_payment_link", arguments))
+    assert stripe.links == {}
+
+
+async def test_a_yes_to_an_old_amount_makes_no_link(business, connect):
+    await connect()
+    proposal = await business.propose("create_payment_link", DEPOSIT)
+    await connect(purposes={"deposit": {"amount": 70}})
+    assert (await refusal(business.run("create_payment_link", proposal.arguments))).code == "bad_amount"
+
+
+async def test_a_link_for_the_models_own_amount_unlocks_nothing(business, stripe, connect):
+    await connect(purposes={}, currency="jpy")
+    await business.run("create_payment_link", {"purpose": "deposit", "amount": 50})
+    [link] = stripe.links
+    await pay(business, stripe, link)
+    assert (stripe.amount(link), len(await business.errands("notice"))) == ((50, "jpy"), 1)
+    assert not await unlocks(business)
+    assert not await unlocks(business, purpose="deposit")
+
+
+async def test_a_refusal_does_not_repeat_the_key(business, connect):
+    await connect(key="sk_test_wrong")
+    assert str(await refusal(business.run("create_payment_link", DEPOSIT))) == "Stripe made no link (401)."
+
+
+async def test_an_event_that_stripe_did_not_just_sign_unlocks_nothing(business, stripe, link):
+    body = stripe.event(link)
+    signatures = [
+        stripe.signature(body, age=400),
+        stripe.signature(body, secret="whsec_x"),
+        stripe.signature(b"{}"),
+    ]
+    for signature in (None, "", "t=1", "t=é,v1=é", stripe.signature(body) + "é", *signatures):
+        with pytest.raises(Unauthorized):
+            await deliver(business, body, signature)
+    assert not await unlocks(business)
+    assert await business.errands("notice") == []
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"payment_status": "unpaid"},
+        {"payment_status": "no_payment_required"},
+        {"amount_total": 4999},
+        {"currency": "clp"},
+        {"payment_link": "plink_other"},
+        {"payment_link": None},
+        {"kind": "checkout.session.expired"},
+    ],
+)
+async def test_only_the_full_payment_of_our_link_counts(business, stripe, link, changes):
+    await pay(business, stripe, link, **changes)
+    assert not await unlocks(business)
+    await pay(business, stripe, link, kind="checkout.session.async_payment_succeeded")
+    assert await unlocks(business)
+
+
+async def test_a_payment_unlocks_one_write_however_often_it_is_announced(business, stripe, link):
+    await asyncio.gather(*(pay(business, stripe, link) for _ in range(3)))
+    assert not await unlocks(business, customer="other")
+    assert not await unlocks(business, purpose="voucher")
+    won = await asyncio.gather(*(unlocks(business, f"w{n}", "deposit") for n in range(5)))
+    assert won.count(True) == 1
+    await pay(business, stripe, link)
+    assert not await unlocks(business, "another")
+    winner = f"w{won.index(True)}"
+    assert await unlocks(business, winner)
+    [notice] = await business.errands("notice")
+    assert notice.payload["message"]["text"] == "Payment received: R$50.00 for Sinal."
+    async with business.runtime.db.write(business.name) as tx:
+        assert not await paid.is_paid(tx, business.ref().customer_key("marta"), None)
+        await paid.refund_use(tx, winner)
+    assert await unlocks(business, "another")
