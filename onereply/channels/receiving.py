@@ -117,29 +117,30 @@ async def _is_echo(line: Line, ref: ConversationRef, event: StaffSaid) -> bool:
         if await messages.get_message(tx, ref.key, event.id) or await sends.by_remote(tx, ref.key, event.id):
             return True
         # The echo can outrun the answer that tells us our message's id.
-        return event.may_be_ours and bool(await messages.with_status(tx, ref.key, "sending", 1))
+        return event.may_be_ours and bool(await messages.with_status(tx, ref.key, ["sending"], 1))
 
 
 async def _follow(line: Line, ref: ConversationRef, holder: Holder, event: Event) -> None:
     """Make our takeover agree with the service's own inbox."""
-    rt, at = line.rt, now()
+    rt = line.rt
     async with rt.db.read(ref.tenant) as tx:
         known = await holders.get_holder(tx, ref.key)
-        if holder == "agent" and known is None and isinstance(event, Said):
-            return
+        reported = known.holder if known and known.reported_at else None
+        if isinstance(event, Said):
+            # A message tells who had the conversation when it was written, which may be old news. So it
+            # ends only a takeover that the service itself has reported.
+            if holder == "agent" and reported != "staff":
+                return
+            older = known and known.reported_at and event.at and event.at < known.reported_at
+            if older or await messages.get_message(tx, ref.key, event.id):
+                return
         row = await conversations.get_conversation(tx, ref.key)
-        # A message tells who had the conversation when it was written, which may be old news.
-        if isinstance(event, Said) and (
-            (known and event.at and event.at < known.at) or await messages.get_message(tx, ref.key, event.id)
-        ):
-            return
-    changed = holder != (known.holder if known else "agent")
-    actor = line.tenant.channels[line.name].kind
-    if holder == "staff" and not conversations.held_by_staff(row):
-        await staff.take_over(rt, ref, actor)
-    elif holder == "agent" and conversations.held_by_staff(row) and (changed or isinstance(event, Handed)):
-        await staff.release(rt, ref, actor)
-    if changed:
+    if row is None and holder == "agent":
+        return
+    if holder != reported:  # First, so that the errand of the takeover finds nothing to tell the service.
         async with rt.db.write(ref.tenant) as tx:
-            await conversations.touch(tx, ref, at, numbers=0)
-            await holders.set_holder(tx, ref.key, holder, at)
+            await conversations.touch(tx, ref, now(), numbers=0)
+            await holders.set_holder(tx, ref.key, holder, reported=True)
+    if conversations.held_by_staff(row) != (holder == "staff"):
+        change = staff.take_over if holder == "staff" else staff.release
+        await change(rt, ref, line.tenant.channels[line.name].kind)

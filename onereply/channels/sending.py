@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from onereply.channels.adapter import Service
 from onereply.channels.delivery import Delivery
+from onereply.channels.events import Holder
 from onereply.channels.line import FAILURES, Line
 from onereply.errors import Erased, OneReplyError, Undeliverable
 from onereply.messages import Attachment, ConversationRef, Outgoing
@@ -58,21 +59,28 @@ async def fetch_media(
 
 async def handover(rt: Runtime, tenant: Tenant, errand: AnyRow) -> None:
     """Tell a service with an inbox of its own that its staff, or the bot, now have the conversation."""
-    to = errand.payload["to"]
-    async with rt.db.read(tenant.name) as tx:
-        row = await conversations.get_conversation(tx, errand.conversation)
-        known = await holders.get_holder(tx, errand.conversation)
-    if row is None or not isinstance(service := tenant.channels.get(row.channel), Service):
-        return
-    # The service may have made this change itself, or a later one may have overtaken it.
-    if (known.holder if known else "agent") == to or (known and known.at > errand.created_at):
-        return
-    if to == "agent" and conversations.held_by_staff(row):
-        return
-    try:
-        if await service.hand_over(Line(rt, tenant, row.channel), row, to):
-            async with rt.db.write(tenant.name) as tx:
-                await conversations.touch(tx, conversations.ref_of(row), errand.created_at, numbers=0)
-                await holders.set_holder(tx, row.key, to, errand.created_at)
-    except (Undeliverable, OneReplyError) as error:
-        log.warning("No hand-over on %s/%s: %s", tenant.name, row.channel, error)
+    # Errands run in any order and side by side, so each looks again until nothing has overtaken it.
+    while True:
+        async with rt.db.read(tenant.name) as tx:
+            row = await conversations.get_conversation(tx, errand.conversation)
+            known = await holders.get_holder(tx, errand.conversation)
+        if row is None or not isinstance(service := tenant.channels.get(row.channel), Service):
+            return
+        to: Holder = errand.payload["to"]
+        if row.staff_until and row.staff_until > errand.created_at:
+            to = "staff" if conversations.held_by_staff(row) else "agent"
+        if known and (known.holder == to or (known.reported_at and known.reported_at > errand.created_at)):
+            return
+        if known is None and to == "agent":
+            return
+        try:
+            if not await service.hand_over(Line(rt, tenant, row.channel), row, to):
+                return
+        except (Undeliverable, OneReplyError) as error:
+            log.warning("No hand-over on %s/%s: %s", tenant.name, row.channel, error)
+            return
+        async with rt.db.write(tenant.name) as tx:
+            await conversations.touch(tx, conversations.ref_of(row), errand.created_at, numbers=0)
+            # The service's own report of this change may have come first, and is worth more.
+            if (known := await holders.get_holder(tx, row.key)) is None or known.holder != to:
+                await holders.set_holder(tx, row.key, to, reported=False)
