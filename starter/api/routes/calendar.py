@@ -157,7 +157,8 @@ async def list_free_slots(
 @router.post("/bookings", status_code=201, response_model=Entry)
 async def create_booking(clerk: Clerk, body: NewBooking) -> Any:
     diary = clerk.diary
-    ref = body.conversation and ConversationRef(tenant=diary.tenant.name, **body.conversation.model_dump())
+    named = body.conversation
+    ref = ConversationRef(tenant=diary.tenant.name, **named.model_dump()) if named else None
 
     async def plan(key: str) -> Decision:
         owner = await desk.owner(diary, ref) if ref else {}
