@@ -1,4 +1,4 @@
-"""The process that reads one file: an Upload on standard input, a Document or a refusal on standard output."""
+"""The process that reads one file: an Upload comes in, and a Document or a refusal goes out."""
 
 import pickle
 import resource

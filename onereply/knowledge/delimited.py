@@ -24,6 +24,7 @@ def _separator(text: str) -> str:
 
 
 def read_csv(text: str) -> Iterator[Block]:
+    text = re.sub(r"(?m)^```\w*$", "", text)  # Pasted from a chat.
     declared = _DECLARED.match(text)
     separator = declared[1] if declared else _separator(text)
     source = io.StringIO(text[declared.end() - 1 :] if declared else text)

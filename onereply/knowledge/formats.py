@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from onereply.errors import Invalid, OneReplyError, TooLarge
+from onereply.knowledge import delimited, markup, workbook
 from onereply.knowledge.chunks import chunk
 from onereply.knowledge.model import (
     MAX_BYTES,
@@ -39,8 +40,8 @@ _BY_TYPE: dict[str, Format] = {
     "application/pdf": "pdf",
 }
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-# Western text never has this many accented letters and signs in a row; Thai or Russian read as it does.
-_ANOTHER_SCRIPT = re.compile("[¡-ÿ]{5}")
+# What Thai, Russian or damaged UTF-8 looks like when read as Windows-1252, and Western text never does.
+_GARBLED = re.compile("[¡-ÿ]{5}|Ã[¡-¿]|à¸")
 
 
 def format_of(upload: Upload) -> Format:
@@ -86,26 +87,25 @@ def _zipped_format(data: bytes) -> Format:
 
 
 def _decode(upload: Upload, is_html: bool, warnings: list[str]) -> str:
-    from bs4 import UnicodeDammit
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
-    declared = [upload.charset] if upload.charset else []
-    decoded = UnicodeDammit(upload.data, declared, is_html=is_html, user_encodings=["utf-8", "cp1252"])
+    stated = (upload.charset or EncodingDetector.find_declared_encoding(upload.data, is_html) or "").lower()
+    decoded = UnicodeDammit(upload.data, user_encodings=["utf-8", stated or "cp1252", "cp1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     if _CONTROL.search(text):
         raise Invalid(f"The file is not text, or is UTF-16 with no byte-order mark. {_SUPPORTED}")
-    stated = (upload.charset, decoded.declared_html_encoding)
-    if encoding not in stated and not encoding.startswith("utf"):
-        if encoding != "cp1252" or _ANOTHER_SCRIPT.search(text):
+    if encoding != stated and not encoding.startswith("utf"):
+        if encoding != "cp1252" or _GARBLED.search(text):
             raise Invalid("The text's encoding is unknown. Save it as UTF-8, or give its charset.")
         warnings.append("The file is not UTF-8, and was read as Windows-1252.")
     return re.sub("\r+\n|\r", "\n", text).strip("\ufeff\x1a")
 
 
 def _blocks(upload: Upload, found: Format, warnings: list[str]) -> Iterable[Block]:
-    from onereply.knowledge import delimited, markup, pdf, workbook
-
     if found == "pdf":
-        return pdf.read_pdf(upload.data, warnings)
+        from onereply.knowledge.pdf import read_pdf
+
+        return read_pdf(upload.data, warnings)
     if found == "docx":
         return markup.read_docx(upload.data)
     if found == "xlsx":
@@ -131,5 +131,5 @@ def parse(upload: Upload) -> Document:
     except Exception as error:  # On a damaged file the libraries raise errors of any kind.
         raise Invalid(f"The file is damaged: it cannot be read as {found.upper()}. Save it again.") from error
     if not passages:
-        raise Invalid("The file holds no text. Pictures in it are not read.")
+        raise Invalid("The file holds no text, or only a table's header. Pictures are not read.")
     return Document(format=found, passages=passages, pages=passages[-1].page, warnings=warnings)

@@ -12,15 +12,16 @@ from onereply.knowledge.question import topics
 from onereply.knowledge.vectors import is_embedded, passages_of, vectors_of
 from onereply.search.encoders import Vectors
 from onereply.search.keywords import KeywordIndex, Scores, terms
-from onereply.search.ranking import best, hybrid
+from onereply.search.ranking import best, hybrid, standardised
 from onereply.store.db import AnyRow
 
 MAX_RESULTS = 10
 MAX_CHARACTERS = 5000
-# A passage is relevant if it holds a third of the question's telling words, or is alike in meaning, or is a
-# little of both. The similarities suit the default model; `benchmarks.knowledge_answers` measures them.
+# A passage is relevant if it holds a third of the question's telling words, or is alike in meaning. Being
+# somewhat alike is enough if it also holds one such word, or stands out from the other passages.
+# The similarities suit the default model; `benchmarks.knowledge_answers` measures them.
 _COVERED, _ALIKE, _SOMEWHAT_ALIKE = 0.3, 0.4, 0.25
-_NEAR_COVERAGE, _NEAR_SIMILARITY = 0.75, 0.08
+_NEAR_COVERAGE, _NEAR_SIMILARITY = 0.75, 0.12
 _COMMON_WEIGHT = 0.3
 
 
@@ -88,11 +89,11 @@ class Index:
             self._vectors[: len(old)] = old
         return self._vectors
 
-    def _by_words(self, question: str) -> tuple[Scores, Scores]:
+    def _by_words(self, words: list[tuple[str, ...]]) -> tuple[Scores, Scores]:
         """BM25, and the share of the telling words that each passage holds. A common word counts for less."""
         count = len(self._passages)
         scores, held, total = np.zeros(count, np.float32), np.zeros(count, np.float32), 0.0
-        for forms in topics(question):
+        for forms in words:
             word = self._keywords.scores(forms) * self._live
             commonness = math.log(max(np.count_nonzero(word), 1)) / math.log(max(self._live.sum(), 2))
             weight = 1 - (1 - _COMMON_WEIGHT) * commonness
@@ -102,9 +103,9 @@ class Index:
         return scores, held / (total or 1)
 
     def search(self, question: str, vector: Vectors | None) -> list[Found]:
-        if not self._live.any():
+        if not (self._live.any() and (words := topics(question))):
             return []
-        keywords, coverage = self._by_words(question)
+        keywords, coverage = self._by_words(words)
         similarity = np.full(len(keywords), np.nan, np.float32)
         if vector is not None and self._vectors is not None:
             # einsum keeps to one core, where a matrix product would wake them all.
@@ -112,7 +113,11 @@ class Index:
             similarity[: len(known)] = known
         similarity[~self._live] = np.nan
         relevant = (coverage >= _COVERED) | (similarity >= _ALIKE)
-        relevant |= (coverage > 0) & (similarity >= _SOMEWHAT_ALIKE)
+        # About as far as the luckiest of this many unrelated passages would stand out.
+        by_chance = 0.95 * math.sqrt(2 * math.log(max(self._live.sum(), 2)))
+        relevant |= ((coverage > 0) | (standardised(similarity) > by_chance)) & (
+            similarity >= _SOMEWHAT_ALIKE
+        )
         if not relevant.any():
             return []
         near = coverage > _NEAR_COVERAGE * coverage[relevant].max()

@@ -5,13 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import pypdfium2  # type: ignore[import-untyped]
+from pypdfium2 import raw
+
 from onereply.errors import Invalid, TooLarge
 from onereply.knowledge.model import MAX_PAGES, Block
-from onereply.knowledge.tables import read_table
+from onereply.knowledge.tables import find_header, read_table
 
 _FEW_WORDS = 40
 """Characters. A scanner app's stamp or a page number is less."""
 _UNMAPPED = re.compile("[\x00-\x08\ufffd\ue000-\uf8ff]")
+_PRICE = re.compile(r"[$€£฿] ?\d|\d[.,]\d\d\b|\d ?(€|บาท)")
+"""A price in large type is no heading of what follows it."""
 _GAP = 1.2
 """A space wider than this many times the type's size parts two cells."""
 
@@ -26,8 +31,6 @@ class _Line(NamedTuple):
 
 def _lines(page: Any) -> list[_Line]:
     layer = page.get_textpage()
-    import pypdfium2.raw as raw  # type: ignore[import-untyped]
-
     text = "".join(chr(raw.FPDFText_GetUnicode(layer, index)) for index in range(layer.count_chars()))
     lines = []
     for found in re.finditer(r"[^\r\n]+", text):
@@ -64,7 +67,8 @@ def _under(first: _Line, line: _Line) -> list[str] | None:
     return row
 
 
-def _page_blocks(lines: list[_Line], levels: dict[float, int]) -> Iterator[Block]:
+def _page_blocks(lines: list[_Line], levels: dict[float, int], header: list[str]) -> Iterator[Block]:
+    """`header` is that of the last table, for one that goes on from the page before. It is updated."""
     index, paragraph = 0, ""
     while index < len(lines):
         line, rows = lines[index], []
@@ -75,13 +79,17 @@ def _page_blocks(lines: list[_Line], levels: dict[float, int]) -> Iterator[Block
         text = " ".join(line.cells)
         # Bullets and the numbers of a list stand apart from their text too.
         is_table = len(rows) > 1 and any(len(row[0]) > 3 or len(row) > 2 for row in rows)
-        is_heading = line.size in levels and len(text) <= 100 and not is_table
+        is_heading = line.size in levels and len(text) <= 100 and not is_table and not _PRICE.search(text)
         if is_table or is_heading or (index and abs(lines[index - 1].top - line.top) > 1.7 * line.size):
             yield Block("text", paragraph)
             paragraph = ""
         if is_table:
-            yield from read_table(rows)
+            if (at := find_header(rows)) is not None:
+                header[:] = rows[at]
+            goes_on = at is None and index < 2 and len(header) == len(rows[0])
+            yield from read_table([header, *rows], headed=True) if goes_on else read_table(rows)
         elif is_heading:
+            header.clear()
             yield Block("heading", text, levels[line.size])
         else:
             paragraph += "\n" + text
@@ -99,12 +107,10 @@ def _heading_levels(lines: list[_Line]) -> dict[float, int]:
 
 
 def read_pdf(data: bytes, warnings: list[str]) -> Iterator[Block]:
-    import pypdfium2  # type: ignore[import-untyped]
-
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
-        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise Invalid("The PDF has a password. Save a copy without one.") from None
         raise
     pages: dict[int, list[_Line]] = {}
@@ -131,15 +137,14 @@ def read_pdf(data: bytes, warnings: list[str]) -> Iterator[Block]:
     if scanned:
         warnings.append(f"These pages are scanned or pictures, and were left out: {str(scanned[:50])[1:-1]}.")
     levels = _heading_levels([line for lines in pages.values() for line in lines])
+    header: list[str] = []
     for number, lines in pages.items():
         yield Block("page", level=number)
-        yield from _page_blocks(lines, levels)
+        yield from _page_blocks(lines, levels, header)
 
 
 def _is_picture(page: Any) -> bool:
     """Whether images, more than a logo's worth, cover the page."""
-    import pypdfium2.raw as raw
-
     boxes = [image.get_bounds() for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(covered > page.get_width() * page.get_height() / 5)

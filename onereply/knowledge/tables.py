@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from onereply.knowledge.model import Block, check_columns, check_rows
@@ -14,7 +15,14 @@ _SECTION = TITLE + 1
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _YEAR = re.compile(r"(19|20)\d\d")
 _VALUE = re.compile(r"(R\$|US\$|[$€£฿+(]|\d)[\d\s.,:/()$€£฿%h–-]*")
+_UNIT = re.compile(r"[(\[]?(R\$|US\$|[$€£฿%-]|USD|BRL|EUR|THB|บาท|นาที|min(ut[eo]s)?|h|kg|g|ml)?[)\]]?")
 _WEEKDAY = re.compile(r"(?i)(mon|tues|wednes|thurs|fri|satur|sun)day|segunda|domingo|lunes|(วัน)?จันทร์")
+_USUAL_NAMES = {
+    *("service", "item", "product", "name", "price", "duration", "day", "hours", "opens", "closes"),
+    *("serviço", "produto", "nome", "preço", "valor", "duração", "dia", "horário"),
+    *("servicio", "producto", "nombre", "precio", "duración", "día", "horario"),
+    *("บริการ", "รายการ", "ราคา", "วัน", "เวลา"),
+}
 
 
 def _filled(row: Row) -> int:
@@ -39,7 +47,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
     if len(wide) < 2:
         return None
     usual = median_high(_filled(row) for _, row in wide)
-    for (index, row), (_, below) in zip(wide[:20], wide[1:], strict=False):
+    for (index, row), (_, below) in pairwise(wide[:21]):
         corner = not row[0]  # A timetable leaves its first cell empty.
         if next(filter(None, row)).endswith(":") and not row[-1].endswith(":"):  # "Updated: | 3 May"
             continue
@@ -75,6 +83,9 @@ def read_table(grid: Sequence[Row], *, headed: bool | None = None) -> Iterator[B
     yield Block("heading", title, TITLE)
     yield from (Block("text", line) for line in above[1:])
     body = rows[start + bool(header) :]
+    if header and len(body) > 1 and all(map(_UNIT.fullmatch, body[0])):
+        units = zip_longest(header, [unit.strip("()[]-") for unit in body.pop(0)], fillvalue="")
+        header = [f"{name} ({unit})" if unit else name for name, unit in units]
     # A lone cell may be a section's name, or an item with no price. Under the header it sets the pattern.
     sectioned = bool(header) and _filled(body[0]) == 1 and _filled(body[-1]) > 1 and _lone_cells(body) > 1
     for index, row in enumerate(body):
@@ -97,5 +108,7 @@ def _lone_cells(rows: Sequence[Row]) -> int:
 
 
 def _is_next_header(header: Row, row: Row, below: Row) -> bool:
-    """A second table on the sheet, or the header again, shows itself by a column name that it shares."""
-    return _filled(row) > 1 and _shared_names(header, row) > 0 and not _holds_values(row, below)
+    """A second table on the sheet, or the header again, shows itself by a column name: shared, or a usual one."""
+    if _filled(row) < 2 or _holds_values(row, below):
+        return False
+    return _shared_names(header, row) > 0 or sum(cell.lower() in _USUAL_NAMES for cell in row) > 1

@@ -20,6 +20,11 @@ _MAX_REDIRECTS = 5
 _PAUSES = (0.3, 1.5)
 
 
+def essence(media_type: str) -> str:
+    """`audio/ogg` of `Audio/OGG; codecs=opus`."""
+    return media_type.partition(";")[0].strip().lower()
+
+
 def _check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise TooLarge(f"An attachment holds at most {MAX_BYTES >> 20} MB.")
@@ -86,8 +91,9 @@ async def _download(client: httpx.AsyncClient, url: str) -> bytes:
     # Redirects are followed here, because httpx would read each one's body without a limit.
     # The client checks every address that it connects to.
     for _ in range(_MAX_REDIRECTS + 1):
-        if httpx.URL(url).scheme not in ("http", "https"):
-            raise Invalid("The attachment's address is not http:// or https://.")
+        target = httpx.URL(url)
+        if target.scheme not in ("http", "https") or not target.host or not 0 < (target.port or 80) < 65536:
+            raise Invalid("The attachment has no valid http:// or https:// address.")
         async with client.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
             if response.next_request:
                 url = str(response.next_request.url)

@@ -50,7 +50,7 @@ class Reading(BaseModel):
 
 
 def _type_of(attachment: Attachment) -> str:
-    given = attachment.media_type.partition(";")[0].strip().lower()
+    given = files.essence(attachment.media_type)
     if given == "application/octet-stream":
         return mimetypes.guess_type(attachment.name or "")[0] or given
     return given
@@ -144,7 +144,7 @@ def _cause(error: Exception) -> str:
 async def read_message(
     rt: Runtime, tenant: Tenant, agent: Agent, ref: ConversationRef, message_id: str
 ) -> list[Reading]:
-    """Read a stored message's attachments, once. Bad media is a `fault`; only the store's errors are raised."""
+    """Read a stored message's attachments, once. Bad media is a `fault`; only the store raises."""
     async with rt.db.read(ref.tenant) as tx:
         row = await messages.get_message(tx, ref.key, message_id)
     if row is None:

@@ -104,7 +104,7 @@ def _convert(source: Path, target: Path) -> None:
 
 
 def prepare(model: str, cache: Path) -> Path:
-    """The folder of a model that is ready to load. `model` is a name on the hub or a folder, in either format."""
+    """A folder that is ready to load. `model` is a name on the hub or a folder, in either format."""
     target = cache / "whisper" / digest(model)
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):

@@ -1,0 +1,131 @@
+"""Knowledge bases. A change is live at once, with no publish."""
+
+import unicodedata
+from datetime import datetime
+from email.message import Message
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Request
+from pydantic import BaseModel, ConfigDict
+from starlette.datastructures import UploadFile
+
+from onereply.errors import Invalid, NotFound
+from onereply.knowledge import library
+from onereply.knowledge.index import Found
+from onereply.knowledge.model import Format, Upload
+from onereply.knowledge.search import MAX_QUESTION, Knowledge
+from onereply.knowledge.vectors import passages_of
+from onereply.store import knowledge
+from starter.api.deps import NamePath, Owned, Page, Paging, Rt, Staffed, T
+
+router = APIRouter(tags=["knowledge"])
+
+_BASE = f"{T}/knowledge/{{base}}"
+_DOCUMENT = f"{_BASE}/documents/{{name}}"
+_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+def _file_name(name: Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]) -> str:
+    return unicodedata.normalize("NFC", name)  # macOS spells accents in file names another way.
+
+
+_FileName = Annotated[str, Depends(_file_name)]
+
+
+class KnowledgeBase(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    name: str
+    documents: int
+    passages: int
+
+
+class KnowledgeDocument(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    name: str
+    digest: str
+    """SHA-256 of the file, in hex."""
+    format: Format
+    size: int
+    passages: int
+    warnings: list[str]
+    updated_at: datetime
+
+
+class KnowledgeContent(KnowledgeDocument):
+    content: list[str] = []
+    """Each passage, as the agent gets it."""
+
+
+async def _upload(request: Request, name: str, charset: str | None) -> Upload:
+    header = Message()
+    header["content-type"] = request.headers.get("content-type", "")
+    if header.get_content_type() != "multipart/form-data":
+        charset = charset or header.get_content_charset()
+        return Upload(await request.body(), name, header.get_content_type(), charset)
+    async with request.form(max_files=1) as form:
+        if not (file := next((part for part in form.values() if isinstance(part, UploadFile)), None)):
+            raise Invalid("The form holds no file.")
+        return Upload(await file.read(), name, file.content_type or "", charset)
+
+
+@router.get(f"{T}/knowledge")
+async def list_bases(rt: Rt, tenant: Staffed, paging: Paging) -> Page[KnowledgeBase]:
+    async with rt.db.read(tenant.name) as tx:
+        return paging.slice([KnowledgeBase.model_validate(row) for row in await knowledge.totals(tx)])
+
+
+@router.delete(_BASE, status_code=204)
+async def delete_base(rt: Rt, tenant: Owned, base: NamePath) -> None:
+    async with rt.db.write(tenant.name) as tx:
+        if not await knowledge.delete_base(tx, base):
+            raise NotFound(f"There is no knowledge base named {base}.")
+
+
+@router.get(f"{_BASE}/documents")
+async def list_documents(rt: Rt, tenant: Staffed, base: NamePath, paging: Paging) -> Page[KnowledgeDocument]:
+    async with rt.db.read(tenant.name) as tx:
+        rows = await knowledge.list_documents(tx, base)
+    return paging.slice([KnowledgeDocument.model_validate(row) for row in rows])
+
+
+@router.put(_DOCUMENT, openapi_extra={"requestBody": _FILE})
+async def put_document(
+    rt: Rt,
+    tenant: Owned,
+    base: NamePath,
+    name: _FileName,
+    request: Request,
+    charset: Annotated[str | None, Query(pattern=r"^[A-Za-z0-9_-]{1,40}$")] = None,
+) -> KnowledgeDocument:
+    """The body is the file: Markdown, text, HTML, PDF, DOCX, CSV or XLSX. A refusal changes nothing."""
+    row = await library.put_document(rt, tenant.name, base, await _upload(request, name, charset))
+    return KnowledgeDocument.model_validate(row)
+
+
+@router.get(_DOCUMENT)
+async def get_document(rt: Rt, tenant: Staffed, base: NamePath, name: _FileName) -> KnowledgeContent:
+    """The document as it was read."""
+    async with rt.db.read(tenant.name) as tx:
+        row, blocks = await knowledge.get_document(tx, base, name), await knowledge.blocks_of(tx, base, name)
+    if row is None:
+        raise NotFound(f"The knowledge base {base} has no such document.")
+    document = KnowledgeContent.model_validate(row)
+    document.content = [passage.text for block in blocks for passage in passages_of(block)]
+    return document
+
+
+@router.delete(_DOCUMENT, status_code=204)
+async def delete_document(rt: Rt, tenant: Owned, base: NamePath, name: _FileName) -> None:
+    async with rt.db.write(tenant.name) as tx:
+        if not await knowledge.delete_document(tx, base, name):
+            raise NotFound(f"The knowledge base {base} has no such document.")
+
+
+@router.get(f"{_BASE}/search")
+async def search(
+    rt: Rt, tenant: Staffed, base: NamePath, q: Annotated[str, Query(min_length=1, max_length=MAX_QUESTION)]
+) -> Page[Found]:
+    """What `search_knowledge` would find in this base, best first."""
+    return Page(items=await rt.shared(Knowledge).search(tenant.name, [base], q), next=None)

@@ -1,0 +1,43 @@
+"""What customers sent, for staff."""
+
+import mimetypes
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Path, Response
+
+from onereply.errors import NotFound
+from onereply.media.files import essence
+from onereply.store import media
+from starter.api.deps import Rt, Staffed, T
+
+router = APIRouter(tags=["media"])
+
+# The sender chose the type. Only those that a browser can never run as a page are kept.
+_PASSIVE = {
+    *(f"image/{name}" for name in ("jpeg", "png", "webp", "gif")),
+    *(f"audio/{name}" for name in ("ogg", "mpeg", "mp4", "aac", "wav", "webm")),
+    "video/mp4",
+}
+
+
+@router.get(f"{T}/media/{{id}}", response_class=Response)
+async def get_media(rt: Rt, tenant: Staffed, id: Annotated[str, Path(pattern=r"^[\w-]{1,64}$")]) -> Response:
+    """The bytes of an attachment. Anything but a picture, a sound or a video comes as a download."""
+    async with rt.db.read(tenant.name) as tx:
+        row = await media.get_media(tx, id)
+    if row is None:
+        raise NotFound("There is no such media.")
+    media_type = essence(row.media_type)
+    passive = media_type in _PASSIVE
+    name = quote(row.name or id + (mimetypes.guess_extension(media_type) or ""), safe="")
+    return Response(
+        row.data,
+        media_type=media_type if passive else "application/octet-stream",
+        headers={
+            "Content-Disposition": f"{'inline' if passive else 'attachment'}; filename*=UTF-8''{name}",
+            "Content-Security-Policy": "default-src 'none'; sandbox",
+            "X-Content-Type-Options": "nosniff",
+            "Cache-Control": "private, no-store",
+        },
+    )
