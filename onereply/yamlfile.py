@@ -29,8 +29,10 @@ _PLACE = re.compile(r"([\w\-.\[\]$ ]+?): ")
 _ADVICE = {
     "mapping values are not allowed": "check the indentation, and put quotes around text that holds ': '",
     "cannot start any token": "indent with spaces, not tabs, and quote text that starts with @ or %",
+    "maximum nesting depth": f"keep within the limit of {MAX_DEPTH} levels",
     "tab character": "indent with spaces, not tabs",
     "undefined alias": "put quotes around text that starts with *",
+    "could not find expected": "write `key: value`, with a space after the colon",
     "did not find expected": "check the indentation, quotes and brackets",
 }
 
@@ -87,11 +89,23 @@ def load(source: bytes | str, name: str) -> Document:
         ) from None
     except yaml.MarkedYAMLError as error:
         problem = error.problem or "is not valid YAML"
-        advice = next((f"; {text}" for sign, text in _ADVICE.items() if sign in problem), "")
         # An unclosed quote is noticed only at the end of the file, and a missing colon on the next line.
         late = "end of stream" in problem or "could not find expected" in problem
         mark = error.context_mark if late else error.problem_mark
-        raise Invalid(f"{name}:{mark.line + 1 if mark else 1}: {problem}{advice}") from None
+        line = mark.line + 1 if mark else 1
+        raise Invalid(f"{name}:{line}: {problem}{_advice(problem, source, line)}") from None
+
+
+def _advice(problem: str, source: bytes | str, line: int) -> str:
+    """The usual cause of a syntax error. What was pasted from a web page is often invisible."""
+    advice = next((text for sign, text in _ADVICE.items() if sign in problem), None)
+    text = source if isinstance(source, str) else source.decode(errors="replace")
+    for number, written in list(enumerate(text.splitlines(), 1))[max(line - 2, 0) : line]:
+        if advice and re.search("(?:^ *|[:-])\xa0", written):
+            advice = f"line {number} has a no-break space where a plain one belongs"
+        elif advice and written.startswith("```"):
+            advice = "remove the ``` lines around the document"
+    return f"; {advice}" if advice else ""
 
 
 def dump(value: Any) -> str:

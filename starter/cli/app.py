@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -27,6 +28,8 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that lacks a reply's letters.
     # Typer's own tracebacks can show local variables, and those hold keys.
     app = typer.Typer(callback=_root, no_args_is_help=True, pretty_exceptions_enable=False)
     for module in pkgutil.iter_modules(commands.__path__):

@@ -1,18 +1,21 @@
-"""What applying a project would change on a server. Planning changes nothing, and finds every fault it can."""
+"""What applying a project would change on a server. Planning changes nothing, and finds most faults."""
 
 import difflib
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 from urllib.parse import quote
 
 from pydantic import BaseModel
 
 from onereply import yamlfile
+from onereply.agent import Agent
 from onereply.base import SecretRef, nearest
 from onereply.errors import OneReplyError, place
+from starter.cli import versions
 from starter.cli.client import Api
+from starter.cli.options import Named
 from starter.cli.project import KNOWLEDGE, PARSERS, Item, KnowledgeFile, TenantProject
 
 Action = Literal["create", "update", "set", "delete"]
@@ -25,7 +28,7 @@ class Change:
     action: Action
     label: str
     path: str
-    what: Item | KnowledgeFile | dict[str, Any] | None = None
+    what: Item | KnowledgeFile | dict[str, Any] | None = field(default=None, repr=False)
     before: Any = None
 
     def run(self, api: Api) -> Any:
@@ -43,13 +46,15 @@ class Change:
             raise OneReplyError(f"{where}: {error.message}") from None
 
     def difference(self) -> list[str]:
-        return difference(self.before, self.what.body) if isinstance(self.what, Item) else []
+        """The lines of a unified diff, where a document changes."""
+        if not isinstance(self.what, Item):
+            return []
+        bodies = (_like(self.before, self.what.body), self.what.body)
+        old, new = (yamlfile.dump(body).splitlines() if body else [] for body in bodies)
+        return list(difflib.unified_diff(old, new, lineterm="", n=2))[2:]
 
-
-def difference(before: Any, after: Any) -> list[str]:
-    """The lines of a unified diff between two documents."""
-    old, new = (yamlfile.dump(body).splitlines() if body else [] for body in (_like(before, after), after))
-    return list(difflib.unified_diff(old, new, lineterm="", n=2))[2:]
+    def __str__(self) -> str:
+        return f"{self.action:7}{self.label}"
 
 
 def _like(value: Any, model: Any) -> Any:
@@ -64,24 +69,25 @@ def _like(value: Any, model: Any) -> Any:
 class Plan:
     """For one tenant: `changes` in the order to run them, and `strays` that only the server has."""
 
-    def __init__(self, api: Api, project: TenantProject) -> None:
-        self._api, self.project = api, project
+    def __init__(self, api: Api, project: TenantProject, against_published: bool = False) -> None:
+        self._api, self.project, self._against_published = api, project, against_published
         self._root = f"/v1/tenants/{project.name}"
         self._settings = api.find(self._root)
         self._stored = {kind: self._names(kind) for kind in (*KINDS, "secrets")}
         self.strays: list[Change] = []
         self._check_references()
+        self.creation: Change | None = None
+        if self._settings is None:
+            self.creation = Change("create", f"tenant {project.name}", self._root, {})
+        else:
+            self._check_skills()
         # Documents go before all that is live: only the server can tell that one is unreadable.
-        self.changes = [*self._tenant(), *self._knowledge(), *self._secrets(), *self._items()]
+        self.changes = [*self._knowledge(), *self._secrets(), *self._items()]
 
     def _names(self, kind: str) -> set[str]:
         if self._settings is None:
             return set()
         return {item["name"] for item in self._api.items(f"{self._root}/{kind}")}
-
-    def _tenant(self) -> Iterator[Change]:
-        if self._settings is None:
-            yield Change("create", f"tenant {self.project.name}", self._root, {})
 
     def _secrets(self) -> Iterator[Change]:
         for name, reference in self.project.secrets.items():
@@ -101,6 +107,8 @@ class Plan:
             for item in items:
                 path = f"{self._root}/{kind}/{item.name}" + ("/draft" if kind == "agents" else "")
                 before = self._api.get(path) if item.name in self._stored[kind] else None
+                if before and kind == "agents" and self._against_published:
+                    before = versions.published(self._api, Named(self.project.name, item.name))
                 yield from _compared(item, f"{noun} {self.project.name}/{item.name}", path, before)
             if self.project.source and kind != "agents":
                 for name in sorted(self._stored[kind] - {item.name for item in items}):
@@ -128,9 +136,34 @@ class Plan:
         for item in filter(None, [self.project.settings, *self.project.items]):
             for where, kind, name in _references(item):
                 if name not in known[kind]:
-                    hint = nearest(name, sorted(known[kind]))
-                    advice = f"did you mean '{hint}'?" if hint else "the tenant has none yet"
-                    raise item.fault(f"{where}: there is no {kind[:-1]} named {name}; {advice}")
+                    raise item.fault(f"{where}: {_unknown(kind[:-1], name, known[kind])}")
+
+    def _check_skills(self) -> None:
+        usable = self._names("catalog") | {item.name for item in self.project.of("skills")}
+        connections = {item["name"]: item for item in self._api.items(f"{self._root}/connections")}
+        connections |= {item.name: item.body for item in self.project.of("connections")}
+        # An MCP server's tools are named after its connection, and only that server knows them.
+        prefixes = tuple(f"{name}_" for name, body in connections.items() if body["kind"].lower() == "mcp")
+        for item in self.project.of("agents"):
+            for index, skill in enumerate(Agent.parse(item.body).skills):
+                if skill.use and skill.use not in usable and not f"{skill.use}_".startswith(prefixes):
+                    raise item.fault(f"skills[{index}].use: {_unknown('skill', skill.use, usable)}")
+
+
+def ready(api: Api, projects: list[TenantProject], report: Callable[[Change], None]) -> list[Plan]:
+    """Plan every project. A new tenant is made first, since only then can its skills be listed."""
+    plans = [Plan(api, project) for project in projects]
+    for index, plan in enumerate(plans):
+        if plan.creation:
+            plan.creation.run(api)
+            report(plan.creation)
+            plans[index] = Plan(api, plan.project)
+    return plans
+
+
+def _unknown(noun: str, name: str, known: set[str]) -> str:
+    hint = nearest(name, sorted(known))
+    return f"there is no {noun} named {name}; " + (f"did you mean '{hint}'?" if hint else "declare it first")
 
 
 def _compared(item: Item, label: str, path: str, stored: dict[str, Any] | None) -> Iterator[Change]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,11 +46,11 @@ class _Owned(Strict):
 
 
 class TenantFile(_Owned):
-    settings: Annotated[dict[str, Any], Section] = {}
-    secrets: Annotated[dict[Name, FromEnvironment], Section] = {}
-    connections: Bodies = {}
-    channels: Bodies = {}
-    skills: Bodies = {}
+    settings: Annotated[dict[str, Any], Section] = Field(default_factory=dict)
+    secrets: Annotated[dict[Name, FromEnvironment], Section] = Field(default_factory=dict)
+    connections: Bodies = Field(default_factory=dict)
+    channels: Bodies = Field(default_factory=dict)
+    skills: Bodies = Field(default_factory=dict)
 
 
 class AgentFile(_Owned, Agent):
@@ -196,4 +197,5 @@ def _knowledge(folder: Path) -> Iterator[KnowledgeFile]:
                 raise Invalid(
                     f"{file}: a knowledge base holds files only; move these up, or to their own base"
                 )
-            yield KnowledgeFile(base.name, file.name, file)
+            # As the server stores it: macOS spells accents in file names another way.
+            yield KnowledgeFile(base.name, unicodedata.normalize("NFC", file.name), file)

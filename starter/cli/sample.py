@@ -10,14 +10,14 @@ from onereply.settings import Settings
 from starter.cli import project, versions
 from starter.cli.client import Api
 from starter.cli.options import SAMPLE
-from starter.cli.plan import Plan
+from starter.cli.plan import ready
 
 FOLDER = Path(__file__).parent.parent / "sample"
 CHAT_PATH = f"/chat/{SAMPLE.tenant}/web"
 
 
 class _InProcess(httpx.BaseTransport):
-    """Reaches the application from a thread before it listens, so that it never answers without the sample."""
+    """Reaches the application before it listens, so that it never answers without the sample."""
 
     def __init__(self, app: FastAPI) -> None:
         self._loop, self._transport = asyncio.get_running_loop(), httpx.ASGITransport(app)
@@ -32,7 +32,7 @@ class _InProcess(httpx.BaseTransport):
 
 
 async def offer(app: FastAPI, settings: Settings, wanted: bool) -> bool:
-    """Publish the sample on a first run, and say whether it is there. Once changed or deleted, it stays so."""
+    """Publish the sample on a first run, and say whether it is there. Later runs leave it alone."""
     done = settings.data / "sample.done"
     headers = {"Authorization": f"Bearer {settings.admin_secret()}"}
     with httpx.Client(base_url="http://localhost", headers=headers, transport=_InProcess(app)) as http:
@@ -44,7 +44,8 @@ async def offer(app: FastAPI, settings: Settings, wanted: bool) -> bool:
 def _publish(api: Api, first_run: bool) -> bool:
     # A database that came from elsewhere may hold a real tenant of the same name.
     if first_run and not _published(api):
-        for change in Plan(api, project.read([FOLDER])[0]).changes:
+        [plan] = ready(api, project.read([FOLDER]), lambda _: None)
+        for change in plan.changes:
             change.run(api)
         versions.publish(api, SAMPLE)
     return api.find(f"/v1/tenants/{SAMPLE.tenant}/channels/web") is not None

@@ -8,6 +8,7 @@ from pathlib import Path
 from onereply.providers.spec import server_default
 from onereply.runtime import Runtime
 from onereply.settings import Settings
+from starter.cli.options import SAMPLE
 from starter.cli.output import say
 
 
@@ -16,16 +17,15 @@ async def console_link(rt: Runtime, url: str) -> str:
 
 
 async def welcome(rt: Runtime, url: str, sample_path: str | None) -> None:
-    settings, model = rt.settings, server_default(rt.settings)
-    offline = "offline planner, no language model (set ANTHROPIC_API_KEY for Claude)"
+    settings = rt.settings
     rows = {
         "Chat": sample_path and url + sample_path,
         "Console": await console_link(rt, url),
         "Temporal UI": settings.temporal_ui_url,
-        "API": f"{url}/docs",
+        "API": f"{url}/openapi.json",
         "Admin key": "in ONEREPLY_ADMIN_KEY" if settings.admin_key else f"in {settings.data / 'admin.key'}",
-        "Model": offline if model.provider == "offline" else model.name,
-        "Try": sample_path and f'{_command(settings)} "quero marcar pra sábado de manhã"',
+        "Model": await _model(rt, bool(sample_path)),
+        "Try": sample_path and _command(settings, "chat", "quero marcar pra sábado de manhã"),
     }
     say("OneReply is running. Ctrl-C stops it.", "green")
     for label, value in rows.items():
@@ -33,12 +33,26 @@ async def welcome(rt: Runtime, url: str, sample_path: str | None) -> None:
             say(f"  {label:12} {value}")
 
 
-def _command(settings: Settings) -> str:
-    """`onereply chat`, as it must be typed in another terminal in this folder."""
+async def _model(rt: Runtime, with_sample: bool) -> str:
+    default = server_default(rt.settings)
+    if default.provider == "offline":
+        return "offline planner, which is no language model (set ANTHROPIC_API_KEY for Claude)"
+    # A version keeps the model that it was published with, so a key that is set later needs a publish.
+    state = (await rt.directory.tenant(SAMPLE.tenant)).agents.get(SAMPLE.name) if with_sample else None
+    if state and state.published:
+        model = (await rt.directory.document(SAMPLE.tenant, state.published)).model
+        if model and model.provider == "offline":
+            publish = _command(rt.settings, "publish", str(SAMPLE))
+            return f"{default.name}; the sample keeps the offline planner until: {publish}"
+    return default.name
+
+
+def _command(settings: Settings, *arguments: str) -> str:
+    """A command of ours, as it must be typed in another terminal in this folder."""
     program = Path(sys.executable).with_name("onereply")
     if shutil.which("onereply") == str(program):
         program = Path("onereply")
     elif program.is_relative_to(Path.cwd()):
         program = program.relative_to(Path.cwd())
     data = [] if settings.data == Settings.model_fields["data"].default else ["--data", str(settings.data)]
-    return shlex.join([str(program), "chat", *data])
+    return shlex.join([str(program), *arguments, *data])

@@ -80,6 +80,8 @@ def test_no_and_yes_still_fill_a_flag():
         ("a: {{name}}", "a key must be plain text"),
         ("a: &a [*a]", "inside its own anchor"),
         ("a: ação".encode("cp1252"), "save the file as UTF-8"),
+        ("a:\xa01\nb: 2", "line 1 has a no-break space"),
+        ("```yaml\na: 1\n```", "remove the ``` lines"),
         ("# nothing", "is empty"),
         ("- a", "must hold `key: value`"),
         pytest.param(BOMB, "limit of 100,000 values", id="alias bomb"),

@@ -25,23 +25,25 @@ def apply(
     """Save a project's settings, secrets, connections, skills, channels, knowledge and drafts."""
     from starter.cli import project, versions
     from starter.cli.client import connect
-    from starter.cli.plan import Plan
+    from starter.cli.plan import ready
 
     tenants = project.read(paths or [Path()])
     with connect(data, url, key) as api:
-        for plan in [Plan(api, tenant) for tenant in tenants]:
+        for plan in ready(api, tenants, lambda creation: say(str(creation))):
             for change in plan.changes + (plan.strays if prune else []):
                 answer = change.run(api) or {}
                 link = answer.get("share_url") or answer.get("webhook_url")
-                say(f"{change.action:7}{change.label}" + (f"  {link}" if link else ""))
-            if not plan.changes:
+                say(f"{change}  {link}" if link else str(change))
+                for warning in answer.get("warnings", []):
+                    note(f"warning: {warning}")
+            if not plan.changes and not (prune and plan.strays):
                 say(f"{plan.project.name} is up to date")
             for stray in [] if prune else plan.strays:
                 note(f"{stray.label} is only on the server; --prune deletes it")
         for agent in (Named(tenant.name, item.name) for tenant in tenants for item in tenant.of("agents")):
             if publish:
                 say(versions.publish(api, agent))
-            elif versions.unpublished(api, agent):
+            elif versions.published(api, agent) != api.get(f"{agent.path()}/draft"):
                 note(f"Customers do not meet this draft until: onereply publish {agent}")
 
 
@@ -64,9 +66,14 @@ def diff(
     tenants = project.read(paths or [Path()])
     with connect(data, url, key) as api:
         plans = [Plan(api, tenant, published) for tenant in tenants]
-    changes = [change for plan in plans for change in plan.changes + plan.strays if change.action != "set"]
+    changes = [
+        change
+        for plan in plans
+        for change in (plan.creation, *plan.changes, *plan.strays)
+        if change and change.action != "set"
+    ]
     for change in changes:
-        say(f"{change.action:7}{change.label}" + (" (with --prune)" if change.action == "delete" else ""))
+        say(f"{change} (with --prune)" if change.action == "delete" else str(change))
         for line in change.difference():
             say(f"    {line}", _SIGNS.get(line[0]))
     if not changes:

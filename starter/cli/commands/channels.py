@@ -37,4 +37,5 @@ def register(
 
     named = Named.parse(channel)
     with connect(data, url, key) as api:
-        say(api.post(f"{named.path('channels')}/register")["detail"])
+        answer = api.post(f"{named.path('channels')}/register")
+    say(f"{named} {'is registered' if answer['registered'] else 'was not registered'}. {answer['detail']}")

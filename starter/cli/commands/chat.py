@@ -113,5 +113,5 @@ def _show_turn(api: "Api", path: str, message_id: str) -> None:
         if message_id in turn["message_ids"]:
             note(f"offered: {', '.join(turn['skills_offered']) or 'nothing'}")
             for call in turn["skill_calls"]:
-                note(f"called: {call['name']} {call.get('arguments', '')}")
+                note(f"called: {call['name']} {call['arguments']}: {call['status']}")
             note(f"cost: {'unknown' if turn['cost'] is None else '$' + turn['cost']}")

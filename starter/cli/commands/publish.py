@@ -25,7 +25,7 @@ def publish(agent: Agent, data: Data = None, url: Url = None, key: Key = None) -
 @app.command()
 def rollback(
     agent: Agent,
-    version: Annotated[int | None, typer.Argument(min=1, help="Default: the one before the latest.")] = None,
+    version: Annotated[int | None, typer.Argument(min=1, help="Default: the last that differs.")] = None,
     data: Data = None,
     url: Url = None,
     key: Key = None,

@@ -84,14 +84,14 @@ def worker(
     import asyncio
     import socket
 
+    import uvloop
+
     from onereply.stackfile import joined
     from starter.cli import checks
-    from starter.stack import serving
+    from worker import work
 
     settings = load_settings(data)
     if check:
         say(asyncio.run(checks.workers(*joined(settings), host=socket.gethostname())))
-        return
-    from worker import work
-
-    serving.run(settings, lambda: work(settings))
+    else:
+        uvloop.run(work(settings))

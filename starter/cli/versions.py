@@ -1,0 +1,26 @@
+"""An agent's published versions, as commands see them through the API."""
+
+from typing import Any
+
+from onereply.errors import Conflict
+from starter.cli.client import Api
+from starter.cli.options import Named
+
+
+def publish(api: Api, agent: Named) -> str:
+    return f"{agent} is at version {api.post(f'{agent.path()}/publish')['version']}"
+
+
+def published(api: Api, agent: Named) -> dict[str, Any] | None:
+    """The draft, as it was written, from which the latest version was made."""
+    versions = list(api.items(f"{agent.path()}/versions"))
+    return versions[-1]["source"] if versions else None
+
+
+def previous(api: Api, agent: Named) -> int:
+    """The last version that differs from the latest, since the same draft is often published again."""
+    versions = list(api.items(f"{agent.path()}/versions"))
+    for version in reversed(versions):
+        if version["document"] != versions[-1]["document"]:
+            return int(version["version"])
+    raise Conflict(f"{agent} has no earlier, different version to go back to")
