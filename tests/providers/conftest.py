@@ -7,7 +7,7 @@ from onereply.providers.spec import Model
 from onereply.tenant import Tenant
 from onereply.vocabulary import ModelMessage, ModelRequest, ResultPart, Tool
 from tests.standins.anthropic import AnthropicStandin
-from tests.standins.gemini import GeminiStandin
+from tests.standins.gemini import SIGNATURE, GeminiStandin
 from tests.standins.model import ModelStandin
 from tests.standins.openai import ChatStandin, ResponsesStandin
 from tests.standins.server import serve
@@ -18,6 +18,13 @@ SERVICES = {
     "openai-compatible": (ChatStandin, "qwen3"),
     "gemini": (GeminiStandin, "gemini-3.8-flash"),
 }
+REASONING = {
+    "anthropic": "'thinking'",
+    "openai": "encrypted_content",
+    "openai-compatible": "reasoning_content",
+    "gemini": SIGNATURE,
+}
+"""What shows that a request holds reasoning data."""
 PRICE = Tool(
     "get_price", "Price of a service", {"type": "object", "properties": {"service": {"type": "string"}}}
 )

@@ -9,16 +9,9 @@ from hypothesis import strategies as st
 
 from onereply.providers.prompt import NOT_SHOWN
 from onereply.vocabulary import CallPart, MediaPart, ModelError, ModelMessage, ResultPart, TextPart, Tool
-from tests.providers.conftest import HOURS, PRICE, results, user
-from tests.standins.gemini import SIGNATURE
+from tests.providers.conftest import HOURS, PRICE, REASONING, results, user
 from tests.standins.model import CUT_OFF, REFUSAL, Call, Raw, call, fail
 
-REASONING = {
-    "anthropic": "'thinking'",
-    "openai": "encrypted_content",
-    "openai-compatible": "reasoning_content",
-    "gemini": SIGNATURE,
-}
 QUESTION = user("Quanto custa? ราคาเท่าไหร่ 😀")
 
 
