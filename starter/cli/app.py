@@ -30,8 +30,10 @@ def _root(
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that lacks a reply's letters.
-    # Typer's own tracebacks can show local variables, and those hold keys.
-    app = typer.Typer(callback=_root, no_args_is_help=True, pretty_exceptions_enable=False)
+    # Typer's own tracebacks can show local variables, which hold keys. Its boxed help is twice as slow.
+    app = typer.Typer(
+        callback=_root, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
     try:
@@ -45,16 +47,18 @@ def main() -> None:
 
 def explain(error: BaseException) -> str | None:
     """The line for a failure that the user can mend. Anything else is our bug, and keeps its traceback."""
-    from sqlalchemy.exc import DBAPIError
-
     from onereply.errors import OneReplyError
 
     if isinstance(error, BaseExceptionGroup):
         return explain(error.exceptions[0])
     if isinstance(error, OneReplyError):
         return " ".join(error.message.split())
-    if isinstance(error, DBAPIError):
-        return f"the database failed: {' '.join(str(error.orig).split())}"
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    from asyncpg import PostgresError
+    from sqlalchemy.exc import DBAPIError
+
+    if isinstance(error, DBAPIError | PostgresError):
+        cause = " ".join(str(getattr(error, "orig", error)).split())
+        return f"the database failed ({cause}); check ONEREPLY_DATABASE_URL, or the data folder"
     return None

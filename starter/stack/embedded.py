@@ -1,33 +1,16 @@
 """Temporal, the store, a worker and the HTTP server, with all their state in one folder."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from fastapi import FastAPI
-from filelock import FileLock, Timeout
 
 import worker
-from onereply.errors import Conflict
 from onereply.runtime import Runtime
 from onereply.settings import Settings
 from onereply.stackfile import SHARED, StackFile
 from starter.api.app import create_app
 from starter.stack.temporal import dev_server
-
-
-@contextmanager
-def claimed(data: Path) -> Iterator[None]:
-    """Two Temporal servers on one file would corrupt it. The system frees this lock however we end."""
-    data.mkdir(parents=True, exist_ok=True, mode=0o700)
-    try:
-        lock = FileLock(data / "up.lock").acquire(timeout=1)
-    except Timeout:
-        raise Conflict(
-            f"`onereply up` is already running on {data}; stop it, or pass another --data"
-        ) from None
-    with lock:
-        yield
 
 
 @asynccontextmanager

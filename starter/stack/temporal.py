@@ -4,11 +4,12 @@ import asyncio
 import logging
 import os
 import shutil
+import sqlite3
 import subprocess
 import tempfile
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -124,10 +125,18 @@ async def dev_server(
             command += ["--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=FULL"]
         logs = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = _Server(command, logs / "temporal.log")
+        if folder:
+            stack.callback(_checkpoint, folder / "temporal.db")
         stack.callback(server.stop)
         await server.ready(address)
         stack.callback(asyncio.create_task(server.keep_alive()).cancel)
         yield address
+
+
+def _checkpoint(database: Path) -> None:
+    """Fold the write-ahead log in, so that a copy of the one file is whole."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(database)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 class _Server:

@@ -28,7 +28,7 @@ class Shell(ExitStack):
             name: value
             for name, value in os.environ.items()
             if name in _KEPT or not name.startswith(("ONEREPLY_", "TEMPORAL_"))
-        } | {"ONEREPLY_EMBEDDING_MODEL": "off"}
+        } | {"ONEREPLY_EMBEDDING_MODEL": "off", "PYTHONDONTWRITEBYTECODE": ""}
 
     def run(self, *arguments, stdin="", status=0, **variables):
         done = subprocess.run(

@@ -22,16 +22,19 @@ def up(
 ) -> None:
     """Run Temporal, a worker and the HTTP server on loopback, with all their state in the data folder."""
     from onereply.stackfile import with_defaults
-    from starter.cli.sample import CHAT_PATH, offer
-    from starter.cli.welcome import welcome
-    from starter.stack import embedded, ports, serving
+    from starter.stack import folder, ports
 
     chosen = [number for number in (port, temporal_port, ui_port) if number]
     if len(set(chosen)) < len(chosen):
         raise typer.BadParameter("--port, --temporal-port and --ui-port must differ")
     settings = load_settings(data)
-    with embedded.claimed(settings.data), ports.listen(ports.LOOPBACK, port, "--port") as listener:
+    with folder.claimed(settings.data), ports.listen(ports.LOOPBACK, port, "--port") as listener:
         url, ui_port = ports.address(listener), ports.free(ui_port, "--ui-port")
+        # Only now, so that a refusal does not wait for them.
+        from starter.cli.sample import CHAT_PATH, offer
+        from starter.cli.welcome import welcome
+        from starter.stack import embedded, serving
+
         settings = with_defaults(
             settings, public_url=url, temporal_ui_url=f"http://{ports.LOOPBACK}:{ui_port}"
         )
