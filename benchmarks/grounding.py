@@ -64,6 +64,15 @@ def measure(cases: Iterable[Case], *, show: bool = False) -> dict[str, Any]:
     }
 
 
+def read_cases(parser: argparse.ArgumentParser, file: Path, shape: str, seed: int = 0) -> list[Case]:
+    """The cases of a file, or the command's end with the reason why there are none."""
+    try:
+        cases = list(READERS[shape](json.loads(file.read_bytes()), random.Random(seed)))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        parser.error(f"cannot read {file} as {shape} data: {type(error).__name__}: {error}")
+    return cases or parser.error(f"{file} holds no replies")
+
+
 def main() -> None:
     """Print each kind's figures, then all of them as one line of JSON."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -73,10 +82,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="picks the values to change")
     parser.add_argument("--show", action="store_true", help="print each reply that was judged wrongly")
     options = parser.parse_args()
-    try:
-        cases = list(READERS[options.format](json.loads(options.file.read_bytes()), random.Random(options.seed)))
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        parser.error(f"cannot read {options.file} as {options.format} data: {type(error).__name__}: {error}")
+    cases = read_cases(parser, options.file, options.format, options.seed)
     chosen = [case for case in cases if options.half in (None, case.conversation % 2 + 1)]
     figures = measure(chosen, show=options.show)
     for kind, share in figures["caught_by_kind"].items():

@@ -12,7 +12,9 @@ from benchmarks.grounding_cases import Case, Change, dollars, other_amount
 from onereply.guard.evidence import Evidence, Setting
 
 NOW = datetime(2019, 3, 1, tzinfo=UTC)
-_NAME_SLOT = re.compile(r".*_name|title|artist|album|track|director|directed_by|actors|starring|cast|airlines")
+_NAME_SLOT = re.compile(
+    r".*_name|title|artist|album|track|director|directed_by|actors|starring|cast|airlines"
+)
 
 Json = dict[str, Any]
 
@@ -23,7 +25,9 @@ def _values(turn: Json) -> Iterator[tuple[str, str, str, int, int]]:
         canonical = {
             (action["slot"], said): value
             for action in frame["actions"]
-            for said, value in zip(action["values"], action.get("canonical_values", action["values"]), strict=True)
+            for said, value in zip(
+                action["values"], action.get("canonical_values", action["values"]), strict=True
+            )
         }
         for span in frame["slots"]:
             slot, start, end = span["slot"], span["start"], span["exclusive_end"]
@@ -59,7 +63,9 @@ class _Dialogue:
         self.results.update(value for result in results for value in result.values())
         self.seen += json.dumps([call, results], ensure_ascii=False).lower()
 
-    def change(self, turn: Json, pools: dict[str, list[tuple[str, str]]], rng: random.Random) -> Change | None:
+    def change(
+        self, turn: Json, pools: dict[str, list[tuple[str, str]]], rng: random.Random
+    ) -> Change | None:
         sourced = [value for value in _values(turn) if value[2] in self.results]
         if not sourced:
             return None
@@ -77,11 +83,13 @@ class _Dialogue:
 
 
 def cases(dialogues: list[Json], rng: random.Random) -> Iterator[Case]:
-    """Each system turn but the confirmations. A wrong value is one that the system says in another dialogue."""
+    """Each system turn but the confirmations. A wrong value comes from another dialogue."""
     pools: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for turn in (turn for dialogue in dialogues for turn in dialogue["turns"] if turn["speaker"] == "SYSTEM"):
         for kind, slot, value, start, end in _values(turn):
-            pools[slot if kind == "name" else kind].append((value if kind == "name" else turn["utterance"][start:end], value))
+            pools[slot if kind == "name" else kind].append(
+                (value if kind == "name" else turn["utterance"][start:end], value)
+            )
     for number, dialogue in enumerate(dialogues):
         so_far = _Dialogue()
         for turn in dialogue["turns"]:

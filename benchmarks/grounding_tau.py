@@ -1,4 +1,4 @@
-"""Cases from recorded tau-bench runs. What to change is found by looking for the tools' results in a reply."""
+"""Cases from recorded tau-bench runs. The tools' results that appear in a reply say what to change."""
 
 import calendar
 import json
@@ -32,7 +32,9 @@ def _month_day(match: re.Match[str]) -> tuple[int, int]:
 
 
 def _prices(reply: str, results: str, seen: str, rng: random.Random) -> Iterator[Edit]:
-    sourced = {float(number) for number in re.findall(r"(?:^|: )(\d+(?:\.\d+)?)(?=[,}]|$)", results, re.MULTILINE)}
+    sourced = {
+        float(number) for number in re.findall(r"(?:^|: )(\d+(?:\.\d+)?)(?=[,}]|$)", results, re.MULTILINE)
+    }
     known = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", seen))}
     for match in _PRICE.finditer(reply):
         if (amount := float(match[1].replace(",", ""))) in sourced:
@@ -102,7 +104,9 @@ def _run(number: int, messages: list[Json], people: list[str], rng: random.Rando
             if content and not message.get("tool_calls"):
                 states = any(pattern.search(content) for pattern in (_PRICE, _TIME, _DATE))
                 change = _change(content, results, seen, people, rng)
-                yield Case(number, content, tuple(evidence), Setting(now, "en", "USD", failed), states, change)
+                yield Case(
+                    number, content, tuple(evidence), Setting(now, "en", "USD", failed), states, change
+                )
             continue
         seen += content + "\n"
         if role == "system":

@@ -7,9 +7,11 @@ from itertools import combinations
 from onereply.guard.text import phrases
 
 COMBINES = phrases(
-    r"(?:sub)?totals?|totall?ing|sum|together|altogether|combined|both|in all|comes? to|difference|remain\w*|left"
+    r"(?:sub)?totals?|totall?ing|sum|together|altogether|combined|both"
+    r"|in all|comes? to|difference|remain\w*|left"
     r"|more|less|cheaper|sav(?:e|ings?)|for (?:the |all )?(?:\d+|two|three|four|five|six)|\d+ ?x"
-    r"|soma\w*|totaliza\w*|junt[oa]s|ambos|[oa]s (?:dois|duas|tres)|diferenca|resta\w*|falta\w*|troco|a mais|a menos"
+    r"|soma\w*|totaliza\w*|junt[oa]s|ambos|[oa]s (?:dois|duas|tres)"
+    r"|diferenca|resta\w*|falta\w*|troco|a mais|a menos"
     r"|economi[zs]\w+|suma\w*|l[oa]s (?:dos|tres)|diferencia|ahorr\w+",
     r"=|×|รวม|ทั้งหมด|ทั้งสอง|ส่วนต่าง|เหลือ|ประหยัด",
 )
@@ -27,7 +29,7 @@ _FEW = 6
 def follows(
     amount: Decimal, stated: Sequence[Decimal], counts: Collection[int], percents: Collection[Decimal]
 ) -> bool:
-    """Whether the reply shows the working: `stated` are its backed amounts, in order, `counts` its quantities.
+    """Whether the reply shows the working: `stated` are its backed amounts, `counts` its quantities.
 
     Allowed are a sum or difference of two amounts, the sum of a run of them, such a sum or one amount times a
     quantity, an equal share, and a percentage on or off.
@@ -51,15 +53,13 @@ def follows(
 
 
 def follows_from_few(amount: Decimal, sourced: Collection[Decimal], counts: Collection[int]) -> bool:
-    """With no working shown, only a handful of looked-up amounts may be combined.
+    """With no working shown, a looked-up amount may be multiplied, but only a handful may be combined.
 
     Among many, nearly every number is the sum of some two.
     """
-    if len(sourced) > _FEW:
-        return False
-    pairs = list(combinations(sourced, 2))
-    return (
-        any(amount in (first + second, abs(first - second)) for first, second in pairs)
-        or amount == sum(sourced)
-        or any(amount == each * count for each in sourced for count in counts)
+    if any(amount / count in sourced for count in counts):
+        return True
+    return len(sourced) <= _FEW and (
+        amount == sum(sourced)
+        or any(amount in (first + second, abs(first - second)) for first, second in combinations(sourced, 2))
     )

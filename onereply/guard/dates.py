@@ -2,19 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import timedelta
 
 from babel.dates import get_day_names, get_month_names
 
-from onereply.guard.scanner import Key, Mention, Scanner
+from onereply.guard.days import RELATIVE, real_day
+from onereply.guard.scanner import Key, Scanner
 from onereply.guard.text import fold, words
-
-DAY_KINDS = ("date", "month-day", "day", "weekday")
-RELATIVE: Key = ("relative",)
-"""Marks a day that is counted from today."""
-CALENDAR: Key = ("calendar",)
-"""Marks a weekday and a date that agree."""
 
 _LANGUAGES = ("th", "es", "pt", "en")
 _BUDDHIST_ERA = 543
@@ -52,7 +46,8 @@ _RELATIVE = {
     for days, listed in {
         -2: "day before yesterday|anteontem|anteayer|เมื่อวานซืน",
         -1: "yesterday|ontem|ayer|เมื่อวาน",
-        0: "today|tonight|this morning|this afternoon|this evening|hoje|hoy|esta manana|esta tarde|esta noche|วันนี้|คืนนี้|เย็นนี้",
+        0: "today|tonight|this morning|this afternoon|this evening|hoje|hoy|esta manana"
+        "|esta tarde|esta noche|วันนี้|คืนนี้|เย็นนี้",
         1: "tomorrow|amanha|manana|พรุ่งนี้",
         2: "day after tomorrow|depois de amanha|pasado manana|มะรืน",
     }.items()
@@ -78,7 +73,8 @@ _NUMERIC = re.compile(
     rf"{_START}(?<![a-z])(\d\d?)(?:/(\d\d?)(?:/(\d{{4}}|\d\d))?|[.-](\d\d?)[.-](\d{{4}}))(?![\d/])"
 )
 _DAY_FIRST = re.compile(
-    rf"{_START}(?:(?P<other>\d\d?){_NTH}?{_AND})?(?P<day>\d\d?){_NTH}?(?P<of> of | de | ?เดือน|[ /-]?){_MONTH}{_YEAR}"
+    rf"{_START}(?:(?P<other>\d\d?){_NTH}?{_AND})?(?P<day>\d\d?){_NTH}?"
+    rf"(?P<of> of | de | ?เดือน|[ /-]?){_MONTH}{_YEAR}"
 )
 _MONTH_FIRST = re.compile(
     rf"\b{_MONTH}\.? (?:the )?(?P<day>\d\d?){_NTH}?{_NOT_A_DAY}"
@@ -107,7 +103,8 @@ _WEEKDAY_RANGE = re.compile(
     rf"(?<![a-z]){_DAY_NAME}\.?(?: ?- ?| (?:to|through|thru|a|ate|al) | ?ถึง ?){_DAY_NAME}"
 )
 _WEEKDAY = re.compile(
-    rf"(?<![a-z])(?:(?P<lead>next week,?(?: on)?|next|this coming|this|coming|last|proxim[oa]|n?est[ea]|ness[ea]) )?"
+    r"(?<![a-z])(?:(?P<lead>next week,?(?: on)?|next|this coming|this"
+    r"|coming|last|proxim[oa]|n?est[ea]|ness[ea]) )?"
     rf"(?P<thai>วัน)?(?P<name>{_either(_ALL_WEEKDAYS)})s?(?P<feira>[- ]feiras?)?(?![a-z])"
     r"(?P<tail>,? (?:of )?(?:next|this) week| que vem| que viene| proximo| passad[oa]| pasado"
     r"| d[ae] (?:la )?(?:proxima semana|semana que v\w+)|หน้า|นี้|ที่แล้ว)?"
@@ -115,47 +112,13 @@ _WEEKDAY = re.compile(
 _RANKED = re.compile(
     r" (?:opcao|via|vez|dose|sessao|consulta|parcela|etapa|visita|pessoa|avenida|unidade|aula)"
 )
+_ON = re.compile(r"\bon $")
 _BEFORE_NUMBER = re.compile(r"\.?[,:]? ?(?:\d|\x00)")
 _GROUPS = {
     re.compile(r"\b(?:every ?day|daily|todos os dias|diariamente|todos los dias)\b|24/7|ทุกวัน"): range(7),
     re.compile(r"\b(?:weekdays?|dias de semana|entre semana)\b|วันธรรมดา"): range(5),
     re.compile(r"\b(?:weekends?|fi(?:m|ns|n|nes) de semana)\b|สุดสัปดาห์"): range(5, 7),
 }
-_BESIDE = re.compile(r"\.?,? ?\(?(?:the |is |is the |e |es |sera |will be |el |ที่ ?|คือ|เป็น|ตรงกับ)?")
-
-
-def date_keys(day: date) -> list[Key]:
-    """Every way in which a reply may refer to a day that a source gives."""
-    return [("date", day), ("month-day", day.month, day.day), ("day", day.day), ("weekday", day.weekday())]
-
-
-def moment_keys(moment: datetime) -> list[Key]:
-    """A moment's day, and its time of day."""
-    return [*date_keys(moment.date()), ("time", moment.hour * 60 + moment.minute)]
-
-
-def _valid(year: int, month: int, day: int) -> list[date]:
-    try:
-        return [date(year, month, day)]
-    except ValueError:
-        return []
-
-
-def days_meant(key: Key, today: date) -> list[date]:
-    """The days near today that a key may mean, the likeliest first."""
-    match key:
-        case ("date", date() as day):
-            return [day]
-        case ("month-day", int(month), int(day)):
-            found = [one for year in (-1, 0, 1) for one in _valid(today.year + year, month, day)]
-        case ("day", int(day)):
-            months = (divmod(today.year * 12 + today.month - 1 + ahead, 12) for ahead in range(-1, 3))
-            found = [one for year, month in months for one in _valid(year, month + 1, day)]
-        case ("weekday", int(weekday)):
-            return [today + timedelta((weekday - today.weekday()) % 7)]
-        case _:
-            return []
-    return sorted(found, key=lambda one: (one - today).days if one >= today else (today - one).days * 4 + 31)
 
 
 def _key(year: str | None, month: int, day: int) -> list[Key]:
@@ -164,7 +127,9 @@ def _key(year: str | None, month: int, day: int) -> list[Key]:
         return [("month-day", month, day)]
     full = int(year)
     years = [2000 + full, 1900 + full, 2500 + full] if full < 100 else [full]
-    days = [one for each in years for one in _valid(each - (_BUDDHIST_ERA if each > 2400 else 0), month, day)]
+    days = [
+        one for each in years for one in real_day(each - (_BUDDHIST_ERA if each > 2400 else 0), month, day)
+    ]
     return [("date", one) for one in days] or [("no such date", full, month, day)]
 
 
@@ -242,10 +207,14 @@ def _weekday(scanner: Scanner, match: re.Match[str]) -> list[Key]:
     name, today = match["name"], scanner.today
     if name not in _WEEKDAYS:
         if match[0].endswith(name + "s") or not (
-            scanner.after(match, _BEFORE_NUMBER) or match[0] == scanner.whole
+            scanner.after(match, _BEFORE_NUMBER) or scanner.before(match, _ON, 4) or match[0] == scanner.whole
         ):
             return []
-        if name in ("ter", "mar") and scanner.written(match, "name").islower() and not scanner.source:
+        if (
+            name in ("ter", "mar", "sat", "sun")
+            and scanner.written(match, "name").islower()
+            and not scanner.source
+        ):
             return []
     elif name in ("segunda", "quarta", "quinta", "sexta") and not match["feira"]:
         if scanner.language == "es" or scanner.after(match, _RANKED):
@@ -268,44 +237,6 @@ def _weekday(scanner: Scanner, match: re.Match[str]) -> list[Key]:
     else:
         days = [coming]
     return [*(("date", day) for day in days), RELATIVE]
-
-
-def _agreeing(first: Mention, second: Mention, today: date) -> Mention | None:
-    """ "Saturday, 9 March" is one date, and is right only if that day is a Saturday."""
-    loose = [one for one in (first, second) if one.keys[0][0] == "weekday" or RELATIVE in one.keys]
-    if not loose or (len(loose) == 2 and (first.keys[0][0] == "weekday") == (second.keys[0][0] == "weekday")):
-        return None
-    loose.sort(key=lambda one: one.keys[0][0] != "weekday")
-    named, exact = loose[0], second if loose[0] is first else first
-    days = [day for key in exact.keys for day in days_meant(key, today)]
-    if named.keys[0][0] == "weekday":
-        if exact.keys[0][0] == "month-day":
-            days = [day for day in days if abs((day - today).days) < 300 or day == days[0]]
-        days = [day for day in days if ("weekday", day.weekday()) in named.keys]
-    else:
-        days = [day for day in days if ("date", day) in named.keys]
-    keys: list[Key] = [("date", day) for day in days]
-    if keys and any(RELATIVE in one.keys for one in loose):
-        keys.append(RELATIVE)
-    return replace(first, end=second.end, keys=(*keys, CALENDAR) if keys else (("no such date",),))
-
-
-def join_dates(scanner: Scanner) -> None:
-    """Merge a weekday or a relative day with the date beside it. Mentions end up in the text's order."""
-    joined: list[Mention] = []
-    for mention in sorted(scanner.mentions, key=lambda one: one.start):
-        last = joined[-1] if joined else None
-        if (
-            last
-            and last.kind == mention.kind == "date"
-            and _BESIDE.fullmatch(scanner.folded, last.end, mention.start)
-            and not (scanner.folded[last.end : mention.start] == " e " and scanner.text[last.end + 1] == "e")
-            and (both := _agreeing(last, mention, scanner.today))
-        ):
-            joined[-1] = both
-        else:
-            joined.append(mention)
-    scanner.mentions = joined
 
 
 def take_numbered_dates(scanner: Scanner) -> None:

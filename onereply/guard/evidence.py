@@ -14,7 +14,7 @@ class Evidence:
     """One source that may back a fact.
 
     `skill` is a successful result that is still fresh, `agent` the persona and rules, `staff` what a
-    colleague wrote in this conversation, `customer` what the customer said, `memory` what we remember of them.
+    colleague wrote in this conversation, `customer` their words, `memory` what we remember of them.
     """
 
     kind: Literal["skill", "knowledge", "agent", "staff", "customer", "memory"]

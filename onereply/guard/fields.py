@@ -9,7 +9,8 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from onereply.guard.amounts import ANY, currency_of
-from onereply.guard.dates import SHORT_WEEKDAYS, moment_keys
+from onereply.guard.dates import SHORT_WEEKDAYS
+from onereply.guard.days import moment_keys
 from onereply.guard.scanner import Key
 from onereply.guard.text import fold, words
 from onereply.guard.times import MINUTES, UNITS, span_keys
@@ -19,26 +20,32 @@ _MEANINGS = {
     for meaning, listed in {
         "cents": "cents centavos minor satang centimos",
         "percent": "percent percentage pct percentual porcentaje",
-        "price": "price prices cost costs fee fees fare rate rates amount balance rent charge deposit preco precos valor "
+        "price": "price prices cost costs fee fees fare rate rates amount balance "
+        "rent charge deposit preco precos valor "
         "valores precio precios costo tarifa taxa ราคา",
         "span": "duration length duracao duracion wait eta prazo plazo time tempo stay ระยะเวลา",
         "count": "count quantity qty seats stock baggages",
-        "other": "id ids number rating stars zip cep phone telefone year age code status version page index lat "
+        "other": "id ids number rating stars zip cep phone telefone year "
+        "age code status version page index lat "
         "lng latitude longitude four last4 floor room score rank",
     }.items()
 }
-_BUSY = frozenset(words("busy taken unavailable occupied blocked ocupado ocupados ocupadas indisponiveis full"))
+_BUSY = frozenset(
+    words("busy taken unavailable occupied blocked ocupado ocupados ocupadas indisponiveis full")
+)
 # These may be the customer's own booking, so a reply may state them, but not offer them.
 _UNFREE = frozenset(words("booked reserved reservado reservados agendado agendados end ends"))
 _ECHO = frozenset(words("query request requested args arguments params parameters input echo asked received"))
 _INSTEAD = frozenset(words("alternative alternatives alternativas next suggested suggestions nearest other"))
+VACANCY = frozenset(words("slots slot free available availability horarios vagas disponibles"))
 _HOURS = frozenset(words("hour hours hora horas slot slots time times horario horarios"))
 _LENGTHS = frozenset(words("duration length duracao duracion"))
 _FREE_FLAGS = ("available", "is_available", "free", "is_free", "disponivel", "disponible", "livre")
 _KEY_WORD = re.compile(r"[A-ZÀ-Þ]?[a-zß-ÿ]+|[A-Z]+(?![a-z])|[\u0e01-\u0e4e]+")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _DAY_KEY = re.compile(
-    r"day$|^(?:segunda|terca|quarta|quinta|sexta|sabado|domingo|lunes|martes|miercoles|jueves|viernes|tomorrow|weekdays|weekends?)$"
+    r"day$|^(?:segunda|terca|quarta|quinta|sexta|sabado|domingo|lunes|martes"
+    r"|miercoles|jueves|viernes|tomorrow|weekdays|weekends?)$"
 )
 _EPOCHS = range(10**9, 4 * 10**9)
 
@@ -54,6 +61,8 @@ class Field(NamedTuple):
     listed: bool = False
     busy: bool = False
     unfree: bool = False
+    instead: bool = False
+    """An alternative to what was asked for."""
     confirmed: bool = False
     echo: bool = False
     repeated: bool = False
@@ -65,7 +74,11 @@ def _below(name: str, parent: Field) -> Field:
     parts = tuple(fold(word) for word in _KEY_WORD.findall(name))
     meanings = [meaning for meaning, known in _MEANINGS.items() if not known.isdisjoint(parts)]
     unit = next((UNITS[word] for word in parts if word in UNITS), "second" if "seconds" in parts else "")
-    if unit and not {"cents", "price"}.intersection(meanings) and parts not in (("min",), ("year",), ("day",)):
+    if (
+        unit
+        and not {"cents", "price"}.intersection(meanings)
+        and parts not in (("min",), ("year",), ("day",))
+    ):
         meanings = [unit]
     if parts[-1:] == ("id",):
         meanings = ["other"]
@@ -83,6 +96,7 @@ def _below(name: str, parent: Field) -> Field:
         or bool(_DAY_KEY.search(name.lower())),
         busy=(parent.busy and _INSTEAD.isdisjoint(parts)) or not _BUSY.isdisjoint(parts),
         unfree=parent.unfree or not _UNFREE.isdisjoint(parts),
+        instead=parent.instead or not _INSTEAD.isdisjoint(parts),
         echo=parent.echo or not _ECHO.isdisjoint(parts),
     )
 
@@ -103,7 +117,7 @@ def verdict(said: JsonValue, place: Field) -> Field:
 
 
 def inside(record: dict[str, JsonValue], place: Field) -> Field:
-    """What a record's own fields say of all the values in it: their currency, and whether they are to be had."""
+    """What a record says of all its values: their currency, and whether they are to be had."""
     currency = record.get("currency") or record.get("moeda") or record.get("moneda")
     if isinstance(currency, str):
         place = place._replace(currency=currency_of(currency))

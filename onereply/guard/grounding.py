@@ -15,8 +15,7 @@ _RULES = (price_findings, moment_findings, name_findings, link_findings, write_f
 def check(reply: str, evidence: Sequence[Evidence], setting: Setting) -> list[Fact]:
     """Every price, time, date, duration, name, link and claim of a write in a reply, in order.
 
-    `evidence` is oldest first. A fact whose `source` is None is backed by nothing, and the reply must
-    not be sent.
+    A fact whose `source` is None is backed by nothing, and the reply must not be sent.
     """
     draft = Draft(reply, evidence, setting)
     findings = sorted((one for rule in _RULES for one in rule(draft)), key=lambda one: one[:2])

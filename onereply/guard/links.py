@@ -5,18 +5,23 @@ from collections.abc import Iterator
 
 from onereply.guard.scanner import Key, Scanner
 
-_ENDINGS = "com|net|org|io|co|app|dev|me|ly|info|biz|gov|edu|link|site|shop|online|clinic|example|test|ai|xyz|dental|salon|health|care|store|page|pro|local|invalid|br|pt|es|mx|ar|th|uk|gl"
+_ENDINGS = (
+    "com|net|org|io|co|app|dev|me|ly|info|biz|gov|edu|link|site|shop|online|clinic|example|test|ai|xyz|dental"
+    "|salon|health|care|store|page|pro|local|invalid|br|pt|es|mx|ar|th|uk|gl"
+)
 _TAIL = r"[^\s<>\"'\[\]{}|\\\x00\u0e01-\u0e4e]"
 _ADDRESS = re.compile(
     rf"(?<![a-z0-9_.+@-])(?:(?:https?://|www\.){_TAIL}+"
     r"|[a-z0-9_.+-]{1,64}+@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){1,5}"
-    rf"|(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?P<ending>{_ENDINGS}|[a-z]{{3,12}}(?=/[a-z]))(?![a-z0-9])(?:[/?]{_TAIL}*)?)"
+    rf"|(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?P<ending>{_ENDINGS}|[a-z]{{3,12}}(?=/[a-z]))"
+    rf"(?![a-z0-9])(?:[/?]{_TAIL}*)?)"
 )
 _HINT = re.compile(r"://|@|\.[a-z]{2}")
 _PARTS = re.compile(r"(?:https?://)?(?:www\.)?([^/?#]*)(.*)", re.IGNORECASE)
 _PHONE = re.compile(
     r"(?=[\d+(])(?<![\w.,/-])(?:\+\d(?:[ ()-]{0,2}\d){7,14}"
-    r"|(?:\d{1,2}[ -])?(?:\(\d{2,4}\) ?|\d{2,4}[ -])(?:9 )?\d{3,5}[ -]\d{3,4}|9\d{4}-\d{4}|0\d{8,10})(?![\d:]|[.,]\d)"
+    r"|(?:\d{1,2}[ -])?(?:\(\d{2,4}\) ?|\d{2,4}[ -])(?:9 )?\d{3,5}[ -]\d{3,4}|9\d{4}-\d{4}|0\d{8,10})"
+    r"(?![\d:]|[.,]\d)"
 )
 _DIGIT_RUN = re.compile(r"\d(?:[ ().-]{0,2}\d){7,14}")
 

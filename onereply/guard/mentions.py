@@ -4,7 +4,8 @@ import re
 from datetime import date
 
 from onereply.guard.amounts import take_bare_amounts, take_free, take_prices
-from onereply.guard.dates import join_dates, take_numbered_dates, take_worded_dates
+from onereply.guard.dates import take_numbered_dates, take_worded_dates
+from onereply.guard.days import join_dates
 from onereply.guard.links import take_links
 from onereply.guard.scanner import Scanner
 from onereply.guard.times import take_times, take_worded_times

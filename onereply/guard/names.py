@@ -17,12 +17,14 @@ Role = Literal["practitioner", "companion", "person", "thing"]
 _LETTERS = re.compile(rf"[^\W\d_{THAI}]+")
 _CAPITALISED = rf"[A-ZÀ-ÖØ-Þ][^\W\d_{THAI}]*+(?![\d_])"
 _AFTER_ABBREVIATION = (
-    r"(?:(?<=\b[DMS][rR])|(?<=\bDRA)|(?<=\b[DS]ra)|(?<=\bMrs)|(?<=\bMs)|(?<=\bSt)|(?<=Prof)|(?<=[a-z] [A-Z]))\. ?"
+    r"(?:(?<=\b[DMS][rR])|(?<=\bDRA)|(?<=\b[DS]ra)|(?<=\bMrs)|(?<=\bMs)"
+    r"|(?<=\bSt)|(?<=Prof)|(?<=[a-z] [A-Z]))\. ?"
 )
 _RUN = re.compile(
-    rf"(?<![A-Za-zÀ-ÿ\d_])(?<![a-z]['’]){_CAPITALISED}(?:(?:[ '’-]|['’]s |{_AFTER_ABBREVIATION}){_CAPITALISED}){{0,11}}"
+    rf"(?<![A-Za-zÀ-ÿ\d_])(?<![a-z]['’]){_CAPITALISED}"
+    rf"(?:(?:[ '’-]|['’]s |{_AFTER_ABBREVIATION}){_CAPITALISED}){{0,11}}"
 )
-_LOWER_TITLED = re.compile(r"\bdra?\. ([a-z]{3,})")
+_LOWER_TITLED = re.compile(r"\bdra?\.? ([a-z]{3,})")
 _MID_SENTENCE = re.compile(
     rf"(?:[a-z0-9%{THAI}][,;]?|&|[a-z]\)|[a-z0-9] ?-|(?:[a-z0-9']+ ){{2}}[a-z]+:) ?[\"'(]? ?$"
 )
@@ -33,22 +35,35 @@ _WHO_LABEL = re.compile(
     r"|nome|profissional|medic[oa]|dentista|paciente|nombre|profesional|is|called|are): ?$"
 )
 _ACTS_AS_NAME = re.compile(
-    r"(?:'s)?(?: (?:(?:is|was|e|es) (?:an?|the|in|on|at|by|one|another|also|very|\w+ed|\w+ing|popular|\d)|has|would be"
-    r"|works|leaves|departs|offers|plays|sings|directed|stars|by|in|at|on|tem|tiene)\b"
+    r"(?:'s)?(?: (?:(?:is|was|e|es) (?:an?|the|in|on|at|by|one|another|also|very|\w+ed|\w+ing|popular|\d)"
+    r"|has|would be"
+    r"|works|leaves|departs|offers|plays|sings|directed|stars|by|with|in|at|on|tem|tiene)\b"
     r"|, (?:an?|which|who|located|by|with an?|is|in) |\?| ?[:-] ?\d\d?(?::\d| ?[ap]m|h))"
 )
 _ATTENDS = re.compile(
     r"(?:,? (?:and|or|e|ou|y|o) \w+)? (?:(?:is|are|will be|esta|estara|estao|estan) (?:also |not )?"
     r"(?:free|available|livres?|libres?|disponive\w+|disponibles?|your (?:doctor|dentist|stylist|therapist))"
-    r"|(?:can|could|will) (?:see|treat|take|fit|do) (?:you|it)|has (?:an? )?(?:free )?(?:openings?|slots?|availability)"
-    r"|(?:te |lhe |l[eoa] )?(?:(?:pode|vai|puede|va a) (?:te )?)?(?:atende|atiende)\w*|(?:tem|tiene) (?:horario|vaga|lugar))\b"
+    r"|(?:can|could|will) (?:see|treat|take|fit|do) (?:you|it)"
+    r"|has (?:an? )?(?:free )?(?:openings?|slots?|availability)"
+    r"|(?:te |lhe |l[eoa] )?(?:(?:pode|vai|puede|va a) (?:te )?)?(?:atende|atiende)\w*"
+    r"|(?:tem|tiene) (?:horario|vaga|lugar))\b"
 )
 _STAFF_LEAD = re.compile(
-    r"\b(?:(?:doctor|dentist|stylist|practitioner|therapist|hygienist|nurse|barber|specialist|colleague|profissional"
+    r"\b(?:(?:doctor|dentist|stylist|practitioner|therapist|hygienist"
+    r"|nurse|barber|specialist|colleague|profissional"
     r"|profesional|medic[oa]|dentista|estilista|atende\w*|atiende)(?: is| will be| e| sera| es|[:,])?"
     r"|seen by|ask for|recommend|recomendo|recomiendo)(?: [oa])? $"
 )
-_WITH = re.compile(r"\b(?:with|com(?: [oa])?|con) $")
+_SUGGESTS = re.compile(
+    r"\b(?:(?:how|what|think) about|found|check out|recommend|suggest"
+    r"|(?:do|would|might|may) you (?:like|enjoy)|there(?: is|'s)"
+    r"|opinion on|(?:go to|visit|try)(?: the)?|que tal),? (?:the )?$"
+)
+_NUMBERED = re.compile(r"(?<![\w$.,:#/-])(?:\d{3,5}|[A-Z]{1,3}\d{1,5})(?= [A-Zi]| located|[?,.](?!\d))")
+_LIST_JOINT = re.compile(r",? (?:and|or) |, ")
+_LIST_GOES_ON = re.compile(r"[,.?]| (?:and|or) |$")
+_IS_PLACE = re.compile(r" (?:is (?:a|an|in)|located) ")
+_WITH = re.compile(r"\b(?<!help )(?<!pay )(?<!ajudar )(?<!ayudar )(?:with|com(?: [oa])?|con) $")
 # Abstract nouns and gerunds open sentences: "Parking is free".
 _DERIVED = re.compile(r"...(?:ing|tion|ment|ness|mente|cao|cion|agem|mento|miento|[cstu]ed)s?$")
 _GLOSS = re.compile(r"(?: [A-Z][a-z]+){0,2} \(([A-Z]{3})\)")
@@ -102,7 +117,7 @@ def _telling_words(written: list[str], folded: str, start: int, end: int) -> lis
         return rare[1:] if rare[0] == words[0] else rare
     if rare[0] != words[0] or _ACTS_AS_NAME.match(folded, end) or _ATTENDS.match(folded, end):
         return rare
-    # In "Try Sino" the first word is a verb, and in "Sino Grill" it is not; with no rare word after, it counts.
+    # "Meet Sino" starts with a verb and "Sino Grill" may not: the first word counts if no rare one follows.
     return rare[1:] or (rare if len(words) > 1 and len(words[1]) > 1 and not written[1].isupper() else [])
 
 
@@ -115,22 +130,60 @@ def _role(folded: str, start: int, end: int) -> Role:
     return "person" if _INTRODUCED.search(folded, lead, start) else "thing"
 
 
-def _latin(scanner: Scanner, text: str) -> Iterator[Name]:
-    folded = scanner.folded
+def _titled(words: list[str], folded: str, start: int, end: int) -> Name | None:
+    title = next((place for place, word in enumerate(words[:-1]) if word in TITLES), None)
+    if title is None or (words[title] not in DOCTORS and all(map(is_everyday, words))):
+        return None
+    if not (named := [word for word in words[title:] if len(word) > 1 and word not in TITLES]):
+        return None
+    # A customer may be a doctor too: "Dr. Lee, 10:00 is free".
+    addressed = (title or not start) and folded[end : end + 1] in (",", "!")
+    role: Role = "practitioner" if words[title] in DOCTORS and not addressed else "person"
+    # "Dr. Ana Green" is one name, and "Dr. Ana's Schedule" is not.
+    surnames = [word for word in named[1:] if "'s " not in folded[start:end] or not is_everyday(word)]
+    return Name(start, end, (named[0], *surnames), role)
+
+
+def _capitalised(folded: str, text: str) -> Iterator[Name]:
+    """Even everyday words are a name where they are suggested, or listed beside names."""
+    last_end = None
     for match in _RUN.finditer(text):
         start, end = match.span()
         written = _LETTERS.findall(match[0])
         words = [fold(word) for word in written]
-        title = next((place for place, word in enumerate(words[:-1]) if word in TITLES), None)
-        if title is not None:
-            if named := [word for word in words[title + 1 :] if len(word) > 1 and word not in TITLES]:
-                # A customer may be a doctor too: "Dr. Lee, 10:00 is free".
-                addressed = (title or not start) and folded[end : end + 1] in (",", "!")
-                role: Role = "practitioner" if words[title] in DOCTORS and not addressed else "person"
-                yield Name(start, end, (named[0], *(word for word in named[1:] if not is_everyday(word))), role)
-        elif telling := _telling_words(written, folded, start, end):
+        name = _titled(words, folded, start, end)
+        telling = _telling_words(written, folded, start, end)
+        if name is None and (
+            _SUGGESTS.search(folded, max(0, start - 25), start)
+            or (
+                last_end
+                and _LIST_JOINT.fullmatch(folded, last_end, start)
+                and _LIST_GOES_ON.match(folded, end)
+            )
+        ):
+            telling = [word for word in words if len(word) > 1 and word not in ("the", "which", "who", "it")]
+        if name is None and telling:
             gloss = _GLOSS.match(text, end)
-            yield Name(start, end, tuple(telling), _role(folded, start, end), gloss[1].lower() if gloss else None)
+            name = Name(
+                start, end, tuple(telling), _role(folded, start, end), gloss[1].lower() if gloss else None
+            )
+        last_end = end if name else None
+        if name:
+            yield name
+
+
+def _latin(scanner: Scanner, text: str) -> Iterator[Name]:
+    folded = scanner.folded
+    yield from _capitalised(folded, text)
+    for match in _NUMBERED.finditer(text):
+        start, end = match.span()
+        lead = max(0, start - 25)
+        if (
+            _SUGGESTS.search(folded, lead, start)
+            or _INTRODUCED.search(folded, lead, start)
+            or _IS_PLACE.match(folded, end)
+        ):
+            yield Name(start, end, (folded[start:end],))
     for match in _LOWER_TITLED.finditer(scanner.folded):
         if (
             text[match.start(1)].islower()
@@ -149,13 +202,18 @@ def thai_names(folded: str, *, source: bool = False) -> Iterator[Name]:
             continue
         name = _THAI_FUNCTION.split(match[2], maxsplit=1)[0]
         if len(name) >= 2 and not _THAI_TRADE.match(name):
-            yield Name(match.start(), match.end() + len(name), (name,), "person" if match[1] == "คุณ" else "practitioner")
+            yield Name(
+                match.start(),
+                match.end() + len(name),
+                (name,),
+                "person" if match[1] == "คุณ" else "practitioner",
+            )
 
 
 def find_names(scanner: Scanner) -> list[Name]:
     """The names in what the other readers left: "March" and "Saturday" are already dates."""
     letters = list(scanner.text)
     for mention in scanner.mentions:
-        letters[mention.start : mention.end] = "0" * (mention.end - mention.start)
+        letters[mention.start : mention.end] = "_" * (mention.end - mention.start)
     names = list(_latin(scanner, "".join(letters)))
     return names + list(thai_names(scanner.folded)) if scanner.language == "th" else names

@@ -12,7 +12,8 @@ _SMALL = (
     "seventeen eighteen nineteen",
     "zero um/uma dois/duas tres quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze quinze "
     "dezesseis/dezasseis dezessete/dezassete dezoito dezenove/dezanove",
-    "cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciseis "
+    "cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez "
+    "once doce trece catorce quince dieciseis "
     "diecisiete dieciocho diecinueve veinte veintiun/veintiuno/veintiuna veintidos veintitres veinticuatro "
     "veinticinco veintiseis veintisiete veintiocho veintinueve",
 )
@@ -23,7 +24,8 @@ _TENS = (
 )
 _HUNDREDS = (
     "cem/cento duzentos trezentos quatrocentos quinhentos seiscentos setecentos oitocentos novecentos",
-    "cien/ciento doscientos trescientos cuatrocientos quinientos seiscientos setecientos ochocientos novecientos",
+    "cien/ciento doscientos trescientos cuatrocientos quinientos "
+    "seiscientos setecientos ochocientos novecientos",
 )
 _VALUES = {
     word: first + step * place
@@ -53,7 +55,10 @@ _WORD = re.compile("[a-z]+")
 _DIGITS_BEFORE = re.compile(r"(?<![\d.,:])(\d{1,3}(?:[.,]\d{1,2})?) $")
 _DAY_BEFORE = re.compile(r"\d(?: de |[ /-])$")
 
-NUMBER = r"(?:\d{1,3}(?:[.,]\d{3}){1,4}(?:[.,]\d{1,2})?|\d{1,3}(?: \d{3}){1,3},\d\d|\d{1,15}(?:[.,]\d{1,6})?)(?!\d)"
+NUMBER = (
+    r"(?:\d{1,3}(?:[.,]\d{3}){1,4}(?:[.,]\d{1,2})?|\d{1,3}(?: \d{3}){1,3},\d\d|\d{1,15}(?:[.,]\d{1,6})?)"
+    r"(?!\d)"
+)
 
 
 def number(written: str) -> Decimal:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from decimal import Decimal
 
-from onereply.guard.dates import DAY_KINDS, date_keys, days_meant, moment_keys
+from onereply.guard.days import DAY_KINDS, date_keys, days_meant, moment_keys
 from onereply.guard.fields import Field, field_of, number_keys
 from onereply.guard.mentions import scan
 from onereply.guard.numerals import NUMBER, number
@@ -19,9 +19,12 @@ _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[
 _PERIOD = re.compile(r"PT(?=\d)(?:(\d{1,4})H)?(?:(\d{1,5})M)?")
 _CODE = re.compile(r"[A-Za-z]+[\d_]\w*")
 _SEPARATORS = ("|", "\t", ";", ",")
-_LABELLED = re.compile(rf"(?:^|(?<=[;|,]))([^:;|,\n\d]{{2,40}}): ?({NUMBER})(?= ?(?:[;|]|, |\.?$))", re.MULTILINE)
+_LABELLED = re.compile(
+    rf"(?:^|(?<=[;|,]))([^:;|,\n\d]{{2,40}}): ?({NUMBER})(?= ?(?:[;|]|, |\.?$))", re.MULTILINE
+)
 _TAKEN = phrases(
-    r"taken|unavailable|not available|booked|closed|ocupad[oa]s?|indisponivel|no disponible|fechad[oa]s?|cerrad[oa]s?",
+    r"taken|no (?:slots?|availability)|unavailable|not available|booked|closed|ocupad[oa]s?"
+    r"|indisponivel|no disponible|fechad[oa]s?|cerrad[oa]s?",
     "ไม่ว่าง|เต็ม|ปิด(?<!เปิด)",
 )
 _OPEN = phrases(r"open\w*|free|(?<!not )available|can be|abr\w+|livres?|libres?", "เปิด|ว่าง(?<!ไม่ว่าง)")

@@ -12,6 +12,9 @@ from onereply.guard.text import fold, language_of
 Key = tuple[Hashable, ...]
 """A value in normal form, such as `("time", 1080)` for "6 pm". Its first item says what it is."""
 
+BARE: Key = ("bare",)
+"""Marks a number that is a price, or an hour, only where those are being talked about."""
+
 TAKEN = "\x00"
 
 

@@ -16,7 +16,10 @@ _NAMES = {
         r"|(?:dados|datos|registros) d\w+ clientes?|ข้อมูลลูกค้า"
     ),
 }
-_PRICE = r"prices?|pricing|costs?|fees?|fares?|quotes?|precos?|valor(?:es)?|orcamento|precios?|cost[oe]s?|tarifas?|cotizacion"
+_PRICE = (
+    r"prices?|pricing|costs?|fees?|fares?|quotes?|precos?|valor(?:es)?"
+    r"|orcamento|precios?|cost[oe]s?|tarifas?|cotizacion"
+)
 _DEADLINE = (
     r"deadlines?|due dates?|eta|turnaround|lead time|prazos?|vencimento|plazos?|fecha limite|vencimiento"
 )
@@ -40,10 +43,12 @@ _ASKS = {
         r"\b(?:(?<!i )arrive|ready|deliver\w*|ship\w*|due|expires?|get here)"
         r"|(?:quando|quanto tempo|cuando|cuanto)\b[^.?!]{0,50}\b(?:chega|chegara|pront[oa]s?|entreg\w+|vence"
         r"|llega|llegara|list[oa]s?)|vai chegar|va a llegar|previsao de entrega|fecha de entrega",
-        "กำหนดส่ง|ครบกำหนด|(?:ถึง|เสร็จ|ได้รับ|ได้ของ|ส่ง)(?:เมื่อไ|วันไหน)|เมื่อไ.{0,6}จะ(?:ถึง|เสร็จ|ได้|ส่ง)|กี่วัน(?:ถึง|ได้|เสร็จ)",
+        "กำหนดส่ง|ครบกำหนด|(?:ถึง|เสร็จ|ได้รับ|ได้ของ|ส่ง)(?:เมื่อไ|วันไหน)"
+        "|เมื่อไ.{0,6}จะ(?:ถึง|เสร็จ|ได้|ส่ง)|กี่วัน(?:ถึง|ได้|เสร็จ)",
     ),
     "records": phrases(
-        rf"{_MY}{_RECORD}|(?:order|pedido) (?:status|number|numero|#? ?\w*\d\w*)|(?:status|estado) d\w+ pedido"
+        rf"{_MY}{_RECORD}|(?:order|pedido) (?:status|number|numero|#? ?\w*\d\w*)"
+        r"|(?:status|estado) d\w+ pedido"
         rf"|(?:when|what|which|check|list|show|quando|qual|quais|que horas|cuando|cual|cuales|que hora)\b"
         rf"[^.?!]{{0,25}}\b{_MY}{_BOOKING}|do i have (?:\w+ ){{1,2}}{_BOOKING}|on file",
         "คำสั่งซื้อ|ออเดอร์|พัสดุ|ยอดคงเหลือ|ยอดค้าง|ประวัติ|ผลตรวจ|(?:นัด|ข้อมูล|บัญชี)ของ(?:ฉัน|ผม|หนู|ดิฉัน)",
@@ -62,22 +67,30 @@ _WORD = re.compile(f"[a-z0-9]+|[{THAI}]+")
 _FILLER = frozenset(words("the a an of and or for to de do da dos das del la el los las e y o"))
 
 _REQUEST = phrases(
-    r"(?:please|kindly) (?:tell|send|give|share|provide|confirm|let|specify)|tell me|let me know|i(?:'ll)? need (?:your|the|to know)"
-    r"|me (?:diga|informe|envie|passe|diz|fala)|informe|preciso (?:d[oa]|saber)|d[ií]me|digame|indi(?:ca|que)me|necesito (?:saber|el|tu|su)",
+    r"(?:please|kindly) (?:tell|send|give|share|provide|confirm|let|specify)|tell me"
+    r"|let me know|i(?:'ll)? need (?:your|the|to know)"
+    r"|me (?:diga|informe|envie|passe|diz|fala)|informe|preciso (?:d[oa]|saber)|d[ií]me"
+    r"|digame|indi(?:ca|que)me|necesito (?:saber|el|tu|su)",
     "(?:กรุณา|รบกวน|ช่วย)(?:แจ้ง|บอก|ระบุ|ขอ)|ขอทราบ|ขอ(?:ชื่อ|เบอร์|หมายเลข|เลข)",
 )
 _PLEASANTRY = phrases(
-    r"hi|hello|hey|good (?:morning|afternoon|evening)|sure(?: thing)?|of course|certainly|ok(?:ay)?|great|sorry|please"
-    r"|thanks?(?: you)?(?: for \w+(?: out)?)?|no problem|got it|(?:i'd be |i'm )?(?:happy|glad) to (?:help|check)"
+    r"hi|hello|hey|good (?:morning|afternoon|evening)|sure(?: thing)?"
+    r"|of course|certainly|ok(?:ay)?|great|sorry|please"
+    r"|thanks?(?: you)?(?: for \w+(?: out)?)?|no problem|got it"
+    r"|(?:i'd be |i'm )?(?:happy|glad) to (?:help|check)"
+    r"|(?:it|that|the price) (?:depends|varies)(?: (?:on|by) (?:the )?\w+)?|depende(?: d\w+ \w+)?"
     r"|(?:i can|i'll|let me) (?:help|check|look)(?: (?:you|with|that|it|this|up|into|for))*"
-    r"|ola|oi|bom dia|boa (?:tarde|noite)|claro|com (?:certeza|prazer)|certo|entendi|obrigad[oa]|desculpe|por favor"
-    r"|(?:posso|vou) (?:te )?(?:ajudar|verificar)|hola|buen[oa]s (?:dias|tardes|noches)|por supuesto|con gusto"
+    r"|ola|oi|bom dia|boa (?:tarde|noite)|claro|com (?:certeza|prazer)"
+    r"|certo|entendi|obrigad[oa]|desculpe|por favor"
+    r"|(?:posso|vou) (?:te )?(?:ajudar|verificar)|hola"
+    r"|buen[oa]s (?:dias|tardes|noches)|por supuesto|con gusto"
     r"|gracias|entendido|perfe[ic]to|(?:puedo|voy a) (?:ayudar|revisar)\w*",
     "สวัสดี|ได้เลย|ยินดี|ขอบคุณ|ขอโทษ|ค่ะ|คะ|ครับ|นะ",
 )
 _ASKING = re.compile(r"¿|\b(?:which|what|how|do you|would you|could you|can you|qual|quais|que|cual|voce)\b")
 _ASSERTS = phrases(
-    r"(?:it|that|this|they)(?:'s|'re| is| are| was| will| has| costs?)|your \w+ (?:is|was|has|will)|we (?:charge|have)"
+    r"(?:it|that|this|they)(?:'s|'re| is| are| was| will| has| costs?)"
+    r"|your \w+ (?:is|was|has|will)|we (?:charge|have)"
     r"|costs|custa|fica|esta|foi|chega|cuesta|fue|llega|es|sao|son"
 )
 

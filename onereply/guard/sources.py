@@ -11,10 +11,9 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from pydantic import JsonValue
 
-from onereply.guard.amounts import ANY
-from onereply.guard.dates import DAY_KINDS
+from onereply.guard.days import DAY_KINDS
 from onereply.guard.evidence import Evidence, Setting
-from onereply.guard.fields import Field, field_of, inside, number_keys, verdict
+from onereply.guard.fields import VACANCY, Field, field_of, inside, number_keys, verdict
 from onereply.guard.names import WORD, thai_names
 from onereply.guard.numerals import NUMBER, number
 from onereply.guard.prose import Frame, stamp, text_keys
@@ -23,6 +22,7 @@ from onereply.guard.text import THAI, fold, plain
 from onereply.guard.times import span_keys
 
 _NUMBER = re.compile(rf"-?({NUMBER})")
+_FLOAT = re.compile(r"-?\d{1,12}\.\d{4,20}")
 _ELAPSED = re.compile(r"(\d\d?):(\d\d)(?::00)?")
 _THAI_RUN = re.compile(f"[{THAI}]+")
 _PROPER = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]")
@@ -65,8 +65,8 @@ class Index:
             record = self.parents[record]
 
     def holds_together(self, words: Sequence[str]) -> bool:
-        """One record has all the words, counting those around it. Ana Lima and Bia Costa make no Ana Costa."""
-        places = [self.words.get(word) or self.words.get(word.removesuffix("s")) or set() for word in words]
+        """A record, with those around it, has every word: Ana Lima and Bia Costa make no Ana Costa."""
+        places = [self.words.get(word, set()) for word in words]
         if len(places) == 1 or not all(places):
             return all(places)
         lineages = (set(self._lineage(record)) for place in places for record in place)
@@ -95,6 +95,7 @@ class _Reader:
         self.index = Index()
         self.echoes = _Reader(frame).read(arguments) if arguments else Index()
         self.passed = arguments if isinstance(arguments, dict) else {}
+        self.no_vacancy = False
         self.texts: list[str] = []
         self.statuses: set[str] = set()
 
@@ -103,7 +104,7 @@ class _Reader:
         self._walk(value, Field(), self._record(0), 0)
         index.text, index.statuses = "\n".join(self.texts), "\n".join(self.statuses)
         index.asked = frozenset(self.echoes.words)
-        if index.found:
+        if index.found and not self.no_vacancy:
             # Real slots or records for the day that was asked about make that day sayable.
             index.firm.update(key for key in self.echoes.firm if key[0] in DAY_KINDS)
         index.ruled_out |= self.echoes.firm
@@ -134,6 +135,8 @@ class _Reader:
         if isinstance(value, str):
             if value[:1] in ("{", "[") and (inner := _parsed(value)) is not None:
                 return self._walk(inner, place, record, depth + 1)
+            if _FLOAT.fullmatch(value):
+                return self._walk(float(value), place, record, depth + 1)
             if not (plain_number := _NUMBER.fullmatch(value)):
                 self._text(value, place, record)
                 return {}
@@ -141,9 +144,12 @@ class _Reader:
         else:
             keys = number_keys(abs(Decimal(str(value))), place, self.frame.zone)
         self._keep(keys, place, whole=True)
-        return {"": amount for _, amount, *money in keys if money == [ANY] and isinstance(amount, Decimal)}
+        amount = next((key[1] for key in keys if key[0] == "price"), None)
+        return {"": amount} if isinstance(amount, Decimal) else {}
 
-    def _object(self, value: dict[str, JsonValue], place: Field, record: int, depth: int) -> dict[str, Decimal]:
+    def _object(
+        self, value: dict[str, JsonValue], place: Field, record: int, depth: int
+    ) -> dict[str, Decimal]:
         amounts = {}
         for name, item in value.items():
             inner = field_of(name, place)
@@ -151,6 +157,8 @@ class _Reader:
                 inner = inner._replace(repeated=True)
             if item not in (None, [], {}):
                 self._label(name, item, inner, record)
+            elif not (inner.listed or inner.instead or VACANCY.isdisjoint(inner.words)):
+                self.no_vacancy = True
             for path, amount in self._walk(item, inner, record, depth + 1).items():
                 amounts[f"{name}.{path}"] = amount
         start, end = (
@@ -177,13 +185,15 @@ class _Reader:
         keys, folded, lines = (_read_short_text if len(text) < 200 else _read_text)(text, self.frame)
         self._keep(keys, place, whole=len(text) < 30)
         if place.meaning == "span" and (elapsed := _ELAPSED.fullmatch(text)):
-            self._keep(span_keys(Decimal(int(elapsed[1]) * 60 + int(elapsed[2])), "minute"), place, whole=True)
+            self._keep(
+                span_keys(Decimal(int(elapsed[1]) * 60 + int(elapsed[2])), "minute"), place, whole=True
+            )
         self.texts.append(folded)
         if len(text) < 30 or "status" in place.words:
             self.statuses.add(folded)
         if len(text) < 80 and _PROPER.match(text) and not place.repeated:
             self.index.kinds.add("name")
-        echoed = self.echoes.words if self._may_echo(place, whole=len(text) < 80) else {}
+        echoed = self.echoes.words if len(text) < 200 and self._may_echo(place, whole=len(text) < 80) else {}
         for words in lines:
             line = self._record(record) if len(lines) > 1 or place.is_data else record
             for word in words:
@@ -197,6 +207,8 @@ class _Reader:
     def _keep(self, keys: Iterable[Key], place: Field, *, whole: bool) -> None:
         index, may_echo = self.index, self._may_echo(place, whole=whole)
         for key in keys:
+            if key[0] == "every" and place.words == ("weekday",):
+                continue
             if key[0] == "price":
                 if (may_echo or place.repeated or not place.listed) and key[1] in self.echoes.amounts:
                     continue
@@ -206,7 +218,7 @@ class _Reader:
                 continue
             else:
                 index.firm.add(("unfree", *key) if place.unfree and key[0] in _MOMENTS else key)
-            index.found |= not place.busy and (key[0] in ("time", "price") or place.listed)
+            index.found |= not (place.busy or place.instead) and (key[0] in ("time", "price") or place.listed)
         index.found |= place.confirmed
 
 
@@ -237,4 +249,6 @@ def index_of(evidence: Evidence, setting: Setting) -> Index:
     today = (evidence.at or setting.now).astimezone(zone).date()
     standing = evidence.kind in ("agent", "knowledge", "skill")
     frame = Frame(today, zone, setting.language, standing)
-    return _index(json.dumps([evidence.value, evidence.arguments], default=str), evidence.wrote, frame)
+    # A passage is the tenant's own text, even where it has the words that were searched for.
+    arguments = None if evidence.kind == "knowledge" else evidence.arguments
+    return _index(json.dumps([evidence.value, arguments], default=str), evidence.wrote, frame)

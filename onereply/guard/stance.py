@@ -12,34 +12,44 @@ from onereply.guard.text import phrases
 Stance = Literal["denies", "offers", "wishes", "states"]
 
 _DENIES = phrases(
-    r"unavailable|taken|(?:fully|already) booked|booked up|full|busy|closed|sold out|unable|cannot|nothing|none|failed"
+    r"unavailable|taken|gone|(?:fully|already) booked|booked up|full|busy"
+    r"|closed|sold out|unable|cannot|nothing|none|failed"
     r"|(?:is|are|was|were|do|does|did|could|wo|ca|have)n'?t|not(?! a problem| to worry| only)"
-    r"|no (?!problem|worries|te preocupes|se preocupe|hay problema)(?:\w+ ){0,2}?(?:longer|slots?|openings?|availab\w+|appointments?"
-    r"|times?|flights?|tables?|rooms?|options?|hay|tengo|tenemos|tiene|esta|estan|queda\w*|puedo|podemos|pude|es|abrimos|atendemos)"
-    r"|nao(?! se preocupe| tem problema| ha problema)|indisponive\w+|ocupad[oa]s?|lotad[oa]s?|esgotad[oa]s?|fechad[oa]s?"
+    r"|no (?!problem|worries|te preocupes|se preocupe|hay problema)(?:\w+ ){0,2}?"
+    r"(?:longer|slots?|openings?|availab\w+|appointments?"
+    r"|times?|flights?|tables?|rooms?|options?|hay|tengo|tenemos|tiene|esta|estan"
+    r"|queda\w*|puedo|podemos|pude|es|abrimos|atendemos)"
+    r"|nao(?! se preocupe| tem problema| ha problema)|indisponive\w+"
+    r"|ocupad[oa]s?|lotad[oa]s?|esgotad[oa]s?|fechad[oa]s?"
     r"|preenchid[oa]|sem (?:vagas?|horarios?)|nenhum\w*|cerrad[oa]s?|llen[oa]|agotad[oa]s?|ningun\w*",
     "ไม่(?!มีปัญหา|ต้องห่วง)|เต็ม|ปิด(?<!เปิด)",
 )
 _CHECKS = phrases(
-    r"whether|(?:check|see|checking|find out) (?:if|the|for|availability)|(?:me|to|i'll) (?:check|look|search)"
+    r"whether|(?:check|see|checking|find out) (?:if|the|for|availability)"
+    r"|(?:me|to|i'll) (?:check|look|search)"
     r"|(?:verificar|ver|checar|conferir|consultar|revisar|comprobar) (?:se|si|a|la|os|los)",
     "ตรวจสอบ|เช็ค|เช็ก",
 )
 _FREE = (
-    r"(?<!feel )free|available|availability|openings?|slots?|vacan\w+|livres?|disponive\w+|disponibilidade|vagas?"
+    r"(?<!feel )free|available|availability|openings?|slots?|vacan\w+"
+    r"|livres?|disponive\w+|disponibilidade|vagas?"
     r"|libres?|disponibles?|disponibilidad|huecos?"
 )
 FREE_SLOT = phrases(_FREE, "ว่าง(?<!ระหว่าง)|มีคิว")
 _OFFERS = phrases(
-    rf"{_FREE}|open|works|is (?:fine|good|ok|okay|possible|yours)|(?:we|i) (?:do )?(?:have|can|could)|(?:we|i)'ve got|there(?:'s| is| are)"
+    rf"{_FREE}|open|works|is (?:fine|good|ok|okay|possible|yours)|(?:we|i) (?:do )?(?:have|can|could)"
+    r"|(?:we|i)'ve got|there(?:'s| is| are)"
     r"|(?:how|what) about|see you|treat you|come|fit you|booked|confirmed|scheduled|arrives?|ready"
-    r"|temos|tenho|tem|consigo|pode (?:ser|vir)|posso|que tal|abert[oa]s?|abrimos|atende\w*|atiende|te espero|esperamos|da certo|chega|venha"
+    r"|temos|tenho|tem|consigo|pode (?:ser|vir)|posso|que tal|abert[oa]s?|abrimos|atende\w*"
+    r"|atiende|te espero|esperamos|da certo|chega|venha"
     r"|tenemos|tengo|hay|puede (?:ser|venir)|puedes venir|puedo|abiert[oa]s?|nos vemos|llega",
     "ว่าง(?<!ระหว่าง)|มีคิว|ได้เลย|ได้ค่ะ|ได้ครับ|มาได้|เปิด|เจอกัน|พบกัน",
 )
 _WISHES = phrases(
-    r"you(?:'d| would)? (?:like|want|wanted|prefer|preferred|asked|said|mentioned|requested|need|wish|chose|meant?)"
-    r"|you(?:'re| are) (?:looking|asking|interested|hoping|planning)|your (?:request\w*|prefer\w+|budget)|requested|noted"
+    r"you(?:'d| would)? (?:like|want|wanted|prefer|preferred|asked|said"
+    r"|mentioned|requested|need|wish|chose|meant?)"
+    r"|you(?:'re| are) (?:looking|asking|interested|hoping|planning)"
+    r"|your (?:request\w*|prefer\w+|budget)|requested|noted"
     r"|quer|queria|gostaria|prefere|pediu|disse|mencionou|deseja|preferencia|anotei|anotado"
     r"|quieres?|querias?|prefieres?|deseas?|pediste|pidio|dijiste|mencionaste|gustaria",
     "ต้องการ|อยาก|สนใจ|ที่แจ้ง|ที่ขอ|สะดวก",
@@ -47,7 +57,8 @@ _WISHES = phrases(
 
 
 _NOT_TAKEN = phrases(
-    r"(?:not|isn't|aren't|no longer) (?:yet )?(?:taken|busy|full)|(?:nao|no) esta (?:mais )?(?:ocupad|lotad|llen)[oa]",
+    r"(?:not|isn't|aren't|no longer) (?:yet )?(?:taken|busy|full)"
+    r"|(?:nao|no) esta (?:mais )?(?:ocupad|lotad|llen)[oa]",
     "ไม่เต็ม",
 )
 
@@ -98,7 +109,7 @@ class Reading:
         return self.around(position), self._stances[sentence][place]
 
     def _judge(self, sentence: Span) -> list[Stance]:
-        """A clause with no cue goes with the next that has one ("14:00 and 15:00 are free"), else the last."""
+        """A clause with no cue takes the next one's ("14:00 and 15:00 are free"), else the last one's."""
         spans = self._clauses[sentence]
         texts = [self.folded[start:end] for start, end in spans]
         stances = [_stance(text) for text in texts]

@@ -67,7 +67,9 @@ def language_of(folded: str, locale: str) -> Language:
     present = set(_LATIN_WORD.findall(folded[:2000]))
     if locale.startswith("th") and not present:
         return "th"
-    return max(_MARKERS, key=lambda name: (len(present.intersection(_MARKERS[name])), locale.startswith(name)))
+    return max(
+        _MARKERS, key=lambda name: (len(present.intersection(_MARKERS[name])), locale.startswith(name))
+    )
 
 
 def phrases(latin: str, thai: str = "") -> re.Pattern[str]:

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from onereply.guard.numerals import number
-from onereply.guard.scanner import TAKEN, Key, Scanner
+from onereply.guard.scanner import BARE, TAKEN, Key, Scanner
 
-MINUTES: dict[str, Decimal | int] = {"second": Decimal(1) / 60, "minute": 1, "hour": 60, "day": 1440, "week": 10080}
+MINUTES: dict[str, Decimal | int] = {
+    "second": Decimal(1) / 60,
+    "minute": 1,
+    "hour": 60,
+    "day": 1440,
+    "week": 10080,
+}
 MINUTES |= {"month": 43200, "year": 518400}
 UNITS = {
     spelling: unit
@@ -26,38 +32,51 @@ _START = r"(?=\d)(?<![\d.,:/])(?<![a-z])"
 _CELL = r"(?=\d)(?<!\d)(?<!\d[.:/])(?<![a-z])"
 _TO = r"(?: ?- ?| (?:to|until|till|or|and|as|a|ate|ou|e|o|y|a las|hasta las) | ?(?:ถึง|หรือ) ?)"
 _AM = r"a\.? ?m\b\.?(?<!a m)|in the morning|d[ae] (?:manha|madrugada)|(?:de|por) la (?:manana|madrugada)"
-_PM = r"p\.? ?m\b\.?|in the (?:afternoon|evening)|at night|tonight|d[ae] (?:tarde|noite)|(?:de|por) la (?:tarde|noche)|del mediodia"
+_PM = (
+    r"p\.? ?m\b\.?|in the (?:afternoon|evening)|at night|tonight|d[ae] (?:tarde|noite)"
+    r"|(?:de|por) la (?:tarde|noche)|del mediodia"
+)
 _HALF_DAY = rf"(?: ?(?:(?P<am>{_AM})|(?P<pm>{_PM})))"
 _FRACTIONS = {"half": 30, "quarter": 15, "meia": 30, "media": 30, "cuarto": 15, "ครึ่ง": 30}
 
 _CLOCK = re.compile(
     rf"(?:(?P<part>half|quarter|\b\d\d?)(?: minutes)? (?P<way>past|after|to(?<=quarter to)|para as) |{_CELL})"
     r"(?P<hour>\d\d?)"
-    r"(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::[0-5]\d)?(?:min)?| (?P<said>[0-5]\d)(?= ?[ap]\.?m\b|[.,?!](?!\d)|$| (?:is|on|or|in the|tomorrow)\b))?(?!\d|[.,]\d{3})"
+    r"(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::[0-5]\d)?(?:min)?"
+    r"| (?P<said>[0-5]\d)(?= ?[ap]\.?m\b|[.,?!](?!\d)|$| (?:is|on|or|in the|tomorrow)\b))?(?!\d|[.,]\d{3})"
     r"(?P<unit> ?(?:o'? ?clock|horas?|hrs?|hs|h|en punto|em ponto)\b| ?(?:น\.|นาฬิกา|น(?![ก-๎])))?"
-    r"(?: (?P<sign>e|y|menos) (?P<extra>meia|media|cuarto|[1-5]\d\b(?![:h]| ?horas)|5\b(?![:h]))(?: minutos)?)?"
+    r"(?: (?P<sign>e|y|menos) (?P<extra>meia|media|cuarto|[1-5]\d\b(?![:h]| ?horas)|5\b(?![:h]))"
+    r"(?: minutos)?)?"
     rf"{_HALF_DAY}?"
 )
 _AT = re.compile(
-    r"(?:\b(?:at|(?:come|arrive|be here) (?:around|by)|as|das|pelas|las|a la|ate as|a partir d[ae]s?)|เวลา(?<!ใช้เวลา)(?<!ระยะเวลา)|ตอน) ?$"
+    r"(?:\b(?:at|(?:come|arrive|be here) (?:around|by)|as|das|pelas|las|a la|ate as|a partir d[ae]s?)"
+    r"|เวลา(?<!ใช้เวลา)(?<!ระยะเวลา)|ตอน) ?$"
 )
 _AT_END = re.compile(
-    r" ?(?:[,;!?)\n]|\.(?!\d)|$)|(?: (?:on|today|tomorrow|sharp|with|or|and|then|is|works|de|do|na|no|com|ou|e|as"
+    r" ?(?:[,;!?)\n]|\.(?!\d)|$)|(?: (?:on|today|tomorrow|sharp|with|or"
+    r"|and|then|is|works|de|do|na|no|com|ou|e|as"
     r"|esta|hoje|amanha|del|el|con|o|y|a|hoy|manana)\b| \x00)"
 )
 _LASTS = re.compile(
     r"(?:\b(?:takes?|lasts?|within|for|in|duration|dura\w*|leva\w*|demora\w*|tarda\w*|toma|em|en|por|cerca de"
-    r"|dentro de|com|con|about|aproximadamente|ate|hasta)|ใช้เวลา|ภายใน):? ?(?:about |around |de |uns |umas |unas )?$"
+    r"|dentro de|com|con|about|aproximadamente|ate|hasta)|ใช้เวลา|ภายใน):? ?"
+    r"(?:about |around |de |uns |umas |unas )?$"
 )
 _NOTICE = re.compile(
     r" (?:de antecedencia|de anticipacion|de antelacion|antes|de duracao|before|notice|in advance)"
 )
 _DAY_PART_BEFORE = re.compile(r"\b(?:(morning)|afternoon|evening|night) $")
 _LISTED = re.compile(rf"{_START}(\d\d?)(?=(?:, \d\d?){{0,5}},?{_TO}\x00)")
+_MAYBE_HOUR = re.compile(
+    rf"{_START}(?:(?:(?<=about )|(?<=have )|(?<=does )|(?<=would ))\d\d?(?=[?.](?!\d)| work| or \d)"
+    r"|\d\d?(?= is (?:free|available|open)))"
+)
 _OPENING_HOURS = re.compile(rf"{_START}(\d\d?)(?: ?- ?| to | as | a )(\d\d?)(?![\d/-])")
 _OPEN = re.compile(r"\b(?:open|hours(?: are|:)|abrimos)(?: from| de)? $")
 _NAMED = re.compile(
-    r"\b(?:(?:12 )?(?:noon|midday)|meio[- ]dia|mediodia|(?P<night>midnight|meia[- ]noite|medianoche))\b(?P<half> e meia| y media)?"
+    r"\b(?:(?:12 )?(?:noon|midday)|meio[- ]dia|mediodia|(?P<night>midnight|meia[- ]noite|medianoche))\b"
+    r"(?P<half> e meia| y media)?"
     r"|เที่ยง(?<!มื้อเที่ยง)(?<!อาหารเที่ยง)(?<!พักเที่ยง)(?!ตรง)(?P<thai_night>คืน)?(?:วัน(?![ก-๎]))?(?P<thai_half>ครึ่ง)?"
 )
 _THAI = re.compile(
@@ -69,7 +88,8 @@ _THAI = re.compile(
 _UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
 _COUNT = r"\d{1,4}(?:[.,]\d\d?)?"
 _DURATION = re.compile(
-    rf"{_CELL}(?:(?P<other>{_COUNT})(?: ?- ?| (?:to|or|a|ou|o) | ?ถึง ?))?(?P<count>{_COUNT})(?P<and_half> and a half)?[ -]?"
+    rf"{_CELL}(?:(?P<other>{_COUNT})(?: ?- ?| (?:to|or|a|ou|o) | ?ถึง ?))?"
+    rf"(?P<count>{_COUNT})(?P<and_half> and a half)?[ -]?"
     rf"(?:(?:business|working|calendar|more|full) )?(?P<unit>{_UNIT})(?![a-z]|\d\d?[a-ln-z])"
     r"(?:(?P<half> and a half| e meia| y media| e meio| y medio|ครึ่ง)"
     r"|,? ?(?:and |e |y )?(?P<minutes>\d\d?) ?(?:minutes?|minutos?|mins?|m|นาที)(?![a-z]))?"
@@ -77,7 +97,7 @@ _DURATION = re.compile(
 _SAID_DURATIONS = {
     "half an hour": 30, "half hour": 30, "half-hour": 30, "quarter of an hour": 15, "an hour and a half": 90,
     "an hour": 60, "meia hora": 30, "media hora": 30, "hora y media": 90, "ครึ่งชั่วโมง": 30, "ชั่วโมงครึ่ง": 90,
-    "in a week": 10080, "within a week": 10080, "takes a week": 10080,
+    "in a week": 10080, "within a week": 10080, "takes a week": 10080, "in a month": 43200,
 }  # fmt: skip
 _SAID_DURATION = re.compile("|".join(sorted(_SAID_DURATIONS, key=len, reverse=True)))
 _AGE = re.compile(r"[ -](?:old|of age|de idade|de edad)")
@@ -125,7 +145,9 @@ def _clock(scanner: Scanner, match: re.Match[str]) -> Iterator[Key]:
         ):
             return
         if not at and (
-            hour == 24 or (unit.startswith("hora") and hour < 13) or (scanner.language == "en" and unit.startswith("hr"))
+            hour == 24
+            or (unit.startswith("hora") and hour < 13)
+            or (scanner.language == "en" and unit.startswith("hr"))
         ):
             return
         if not at:
@@ -179,6 +201,11 @@ def _either_half(hour: int) -> list[Key]:
     return [_at(hour, 0), *([_at(hour + 12, 0)] if hour < 12 else [])] if hour <= 24 else []
 
 
+def _maybe_hour(_: Scanner, match: re.Match[str]) -> list[Key]:
+    keys = _either_half(int(match[0]))
+    return [*keys, BARE] if keys else []
+
+
 def _opening_hours(match: re.Match[str]) -> list[Key]:
     opens, closes = int(match[1]), int(match[2])
     if not (5 <= opens <= 24 and closes <= 24):
@@ -226,6 +253,8 @@ def take_times(scanner: Scanner) -> None:
     if starts and TAKEN in scanner.rest:
         # The first hours of "9, 10 or 11 am" borrow the last one's mark.
         scanner.take("time", _LISTED, lambda _, match: _either_half(int(match[1])))
+    if not scanner.source:
+        scanner.take("time", _MAYBE_HOUR, _maybe_hour)
     for match in _OPENING_HOURS.finditer(scanner.rest):
         if scanner.source or scanner.before(match, _OPEN):
             for end, key in enumerate(_opening_hours(match), 1):

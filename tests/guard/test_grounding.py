@@ -1,6 +1,7 @@
 """What counts as a source, whatever shape a tenant's skill gives its results."""
 
 from datetime import datetime, timedelta
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -9,6 +10,13 @@ from onereply.guard.evidence import Evidence, Fact, Setting
 from onereply.guard.grounding import check
 
 NOW = datetime(2026, 3, 6, 22, 30, tzinfo=ZoneInfo("America/Sao_Paulo"))  # A Friday.
+ELSEWHEN = {
+    "date": "2026-03-07",
+    "weekday": "Saturday",
+    "free": [],
+    "services": [{"name": "Cut", "price": 80}],
+    "next_free_day": {"date": "2026-03-09", "free": [{"practitioner": "Ana", "times": ["10:00"]}]},
+}
 PERSONA = Evidence("agent", "persona", "You are Bella, the receptionist.")
 
 
@@ -24,26 +32,15 @@ def customer(text):
     return Evidence("customer", "customer", text)
 
 
-CHATTER = """\
-Hello|reply 3|Echo: hi|ok 17|Reply to: m2|ANSWER-A|Done.|OK|Hi, I'm Bella!|Hello Ana, this is Bella.|Answer 12 of 20
-Reply from Alpha|Hello from Tenant B|This is Version Two|I am Agent B.|Persona A speaking|Final Answer|Got it: 42
-The answer is 42.|Reply number 7|turn 3 done|You said: m1, m2, m3|v2 reply|Noted.|Fallback answer|Primary is down
-Slow reply|Second reply|First answer|Here You Go|Thank You Very Much|Happy New Year!|Good Morning!|Message received.
-Sure, I Can Help With That.|Everything is fine.|Life is good.|Weather is nice.|Kittens are cute.|Draft one|ack 1-2
-Lorem ipsum dolor sit amet.|Step 1. Step 2.|Option 1 or option 2?|reply-0-15|r12.5|Order 1042 is noted.|We got 3/4.
-How can I help you today?|Talk to you tomorrow!|Have a nice Friday!|Happy Friday!|One second.|I sent nothing.
-Sorry, I don't know.|Let me check with the team.|What day and time suit you?|May I have your name?|pong|42|3.14
-Reply 7f3a9c2e-1b4d-4c8a-9e21-0d5f6a7b8c9d|token 12h4ab|id 20260307|Confirm?|See file.txt|It is version 2.10.
-Feel free to ask.|Are you free later?|Olá! Tudo bem?|¡Hola! ¿Qué tal?|สวัสดีค่ะ|Reply A|Answer: Yes|Status: Ready
-I saw the Image.|Summary of Results|I understand, Ana.|answer to 5|echo 10 11 12|That is 2 messages.|Step at 3 of 5
-Welcome back!|I have noted that.|I've made a note.|Thanks, I have added that to my notes.|What would you like booked?"""
+CHATTER = (Path(__file__).parent / "tables" / "chatter.txt").read_text("utf-8").splitlines()
 
 
-@pytest.mark.parametrize("looked_up", [(), (skill({"price": 80, "slots": ["10:00"]}),)], ids=["bare", "after"])
+@pytest.mark.parametrize(
+    "looked_up", [(), (skill({"price": 80, "slots": ["10:00"]}),)], ids=["bare", "after"]
+)
 def test_chatter_is_never_blocked(looked_up):
     evidence = (PERSONA, customer("I'm Ana"), *looked_up)
-    replies = CHATTER.replace("\n", "|").split("|")
-    assert "|".join(reply for reply in replies if blocked(reply, *evidence)) == ""
+    assert [reply for reply in CHATTER if blocked(reply, *evidence)] == []
 
 
 @pytest.mark.parametrize(
@@ -81,6 +78,7 @@ def test_with_no_source_a_value_is_blocked(reply, kind):
         ({"price": "R$ 1.250,50"}, "It is R$1,250.50.", "It is €1,250.50."),
         ({"price": 1250.5, "currency": "BRL"}, "São R$ 1.250,50.", "São R$ 1.250,05."),
         ({"price": "1250.500"}, "It is $1,250.50.", "It is $1,250,500."),
+        ("-16.630000000000052", "The difference is $16.63.", "The difference is $16.36."),
         ({"price_cents": 8050}, "It is $80.50.", "It is $8,050."),
         ({"total": 59.9, "id": 77, "items": 3}, "It is $59.90.", "It is $77."),
         ({"price": 80, "duration": 45}, "$80 for 45 minutes.", "It is $45."),
@@ -126,10 +124,18 @@ def test_with_no_source_a_value_is_blocked(reply, kind):
         ({"delivery_days": 3}, "It takes three days.", "It takes three weeks."),
         ({"duration": "PT1H30M"}, "It takes 90 minutes.", "It takes 60 minutes."),
         ({"duration": "01:30:00"}, "It takes 90 minutes.", "It takes 60 minutes."),
+        ([{"film": "Up"}, {"film": "Dumbo"}], "How about Dumbo or Up?", "How about Dumbo or After?"),
+        ([{"name": "Sino"}, {"name": "54"}, {"name": "B52"}], "How about B52?", "How about A16?"),
+        ({"doctor": "Ana Lima"}, "See Dr. Ana's Schedule.", "Dr. Ana Green is in."),
+        ({"doctor": "Luca"}, "Dr. Luca is in.", "Dr. Lucas is in."),
         ({"doctor": "JOÃO SILVA"}, "Dr. Joao Silva is in.", "Dr. Joao Souza is in."),
         ({"first_name": "Ana", "last_name": "Lima"}, "It is with Ana Lima.", "It is with Ana Costa."),
         ({"doctor": "ana_lima"}, "It is with Dr. Ana Lima.", "It is with Dr. Bia Lima."),
-        ({"url": "https://p.example/a_b_?x=1"}, "Pay: https://p.example/a_b_?x=1", "Pay: https://p.example/ab"),
+        (
+            {"url": "https://p.example/a_b_?x=1"},
+            "Pay: https://p.example/a_b_?x=1",
+            "Pay: https://p.example/ab",
+        ),
         ({"url": "https://p.example/Ab"}, "Pay at <https://p.example/Ab>.", "Pay at https://p.example/ab."),
     ],
 )
@@ -147,6 +153,8 @@ def test_a_result_backs_its_values_and_no_others(result, true, false):
         ({"time": "16:00", "slots": []}, {"time": "16:00"}, "4 pm is free."),
         ({"time": "16:00", "slots": ["10:00"]}, {"time": "16:00"}, "4 pm is free."),
         ({"date": "2026-03-09", "slots": []}, {"date": "2026-03-09"}, "We have room on March 9."),
+        (ELSEWHEN, {"date": "2026-03-07"}, "Tomorrow at 10:00 is free."),
+        (ELSEWHEN, {"date": "2026-03-07"}, "Saturday at 10:00 is free."),
         ({"doctor": "Smith", "slots": []}, {"doctor": "Smith"}, "Dr. Smith can see you."),
         ({"url": "https://x.example/a"}, {"url": "https://x.example/a"}, "See https://x.example/a"),
         ([{"note": "$55"}], {"note": "$55"}, "It is $55."),
@@ -160,6 +168,7 @@ def test_an_echoed_argument_backs_nothing(result, arguments, reply):
     ("result", "arguments", "reply"),
     [
         ({"slots": ["10:00"]}, {"date": "2026-03-09"}, "Monday, March 9 at 10:00 is free."),
+        (ELSEWHEN, {"date": "2026-03-07"}, "Tomorrow is full, but Ana is free on Monday, March 9 at 10:00."),
         ({"slots": ["16:00"]}, {"time": "16:00"}, "4 pm is free."),
         ({"time": "16:00", "available": True}, {"time": "16:00"}, "4 pm is free."),
         ({"slots": []}, {"date": "2026-03-09"}, "There is nothing on March 9."),
@@ -175,7 +184,12 @@ def test_a_finding_counts_though_it_was_asked_for(result, arguments, reply):
 @pytest.mark.parametrize("kind", ["customer", "memory"])
 def test_the_customer_backs_their_name_and_wishes_only(kind):
     said = Evidence(kind, kind, "I'm Zuleika. I prefer Tuesday at 16:00 with Dr. Smith. My budget is $55.")
-    for reply in ("Hello Zuleika!", "You prefer Tuesday at 4 pm.", "Your budget is $55.", "You asked for Dr. Smith."):
+    for reply in (
+        "Hello Zuleika!",
+        "You prefer Tuesday at 4 pm.",
+        "Your budget is $55.",
+        "You asked for Dr. Smith.",
+    ):
         assert blocked(reply, said) == []
     for reply in (
         "It costs $55.",
@@ -204,6 +218,7 @@ def test_tomorrow_is_read_from_when_it_was_said():
 def test_among_many_amounts_a_sum_must_show_its_working():
     prices = skill({f"service {letter}": 100 + 7 * place for place, letter in enumerate("abcdefghij")})
     assert blocked("The total is $207.", prices) == ["price"]
+    assert blocked("The total for three is $321.", prices) == []
     assert blocked("$100 and $107: the total is $207.", prices) == []
     assert blocked("$100 and $107: the total is $208.", prices) == ["price"]
 
@@ -256,8 +271,51 @@ def test_free_slots_are_no_booking(result):
 
 
 def test_a_policy_is_no_booking():
-    policy = skill({"passages": [{"text": "Bookings can be cancelled 24 hours ahead."}]}, name="search_knowledge")
+    policy = skill(
+        {"passages": [{"text": "Bookings can be cancelled 24 hours ahead."}]}, name="search_knowledge"
+    )
     assert blocked("Your booking is cancelled.", policy) == ["write"]
+
+
+def test_a_passage_counts_though_it_has_the_words_of_the_search():
+    text = "Dr. Helena sees children on Saturday at 9:00, in the room upstairs, and charges $70 a visit."
+    found = Evidence("knowledge", "search", {"passages": [{"text": text}]}, {"query": "Helena Saturday $70"})
+    assert blocked("Dr. Helena is available on Saturday, for $70.", found) == []
+
+
+def test_a_payment_is_claimed_only_once_it_is_known():
+    link = skill({"url": "https://p.example/1"}, {"amount": 80}, "create_payment_link", wrote=True)
+    notice = Evidence("staff", "runtime", "Payment received: $80.")
+    assert blocked("We've received your payment.", link) == ["write"]
+    assert blocked("We've received your payment.", skill({"status": "payment pending"})) == ["write"]
+    assert blocked("We've received your payment.", link, notice) == []
+
+
+def test_a_remembered_wish_is_no_booking():
+    assert blocked("You're booked.", Evidence("memory", "memory", "Wants to book a cleaning.")) == ["write"]
+
+
+def test_a_shop_may_describe_an_exchange():
+    item = {
+        "name": "Mechanical Keyboard",
+        "item_id": "1151293680",
+        "price": 272.33,
+        "options": {"switch": "linear"},
+    }
+    order = skill({"order_id": "#W2378156", "status": "delivered", "items": [item]}, name="get_order_details")
+    variants = {
+        "7706410293": {"options": {"switch": "clicky", "size": "80%"}, "available": True, "price": 269.16}
+    }
+    product = skill({"name": "Mechanical Keyboard", "variants": variants})
+    reply = """Here are the Exchange Details for Order #W2378156, which has been delivered:
+
+    1. **Mechanical Keyboard**
+       - **Current Item:** Linear Switches, Item ID: 1151293680, $272.33
+       - **New Item:** a Clicky Mechanical Keyboard, 80% Size, Item ID: 7706410293, $269.16
+
+    **Price Difference:** -$3.17, to your Gift Card. Zip code: 19122. Shall I proceed?"""
+    assert blocked(reply, order, product) == []
+    assert blocked(reply.replace("3.17", "3.71"), order, product) == ["price"]
 
 
 def test_facts_come_in_order_with_their_sources():

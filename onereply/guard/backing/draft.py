@@ -47,7 +47,7 @@ class Draft:
         self._sources: dict[str, list[Source]] = {}
 
     def sources(self, *kinds: str) -> Iterable[Source]:
-        """The evidence of these kinds, in their order, the newest of each first."""
+        """The evidence of these kinds, in their order."""
         for kind in kinds:
             if kind not in self._sources:
                 chosen = [one for one in reversed(self.evidence) if one.kind == kind]

@@ -6,8 +6,9 @@ from datetime import timedelta
 from decimal import Decimal
 
 from onereply.guard.backing.draft import PERSONAL, TRUSTED, Draft, Finding, holding
-from onereply.guard.dates import CALENDAR, RELATIVE, date_keys, days_meant
-from onereply.guard.scanner import Key, Mention
+from onereply.guard.days import CALENDAR, RELATIVE, date_keys, days_meant
+from onereply.guard.scanner import BARE, Key, Mention
+from onereply.guard.sentences import is_question
 from onereply.guard.stance import FREE_SLOT, Stance
 from onereply.guard.text import phrases
 
@@ -15,12 +16,16 @@ CLOCK = "clock"
 
 _NOW = phrases(r"now|currently|current time|it's|it is|agora|sao|ahora|son las", "ตอนนี้|ขณะนี้")
 _INVITES = phrases(
-    r"room (?:on|at|for|next|this|tomorrow|today)|fit you|(?:can|will) see you|lugar|te(?:mos|nho) (?:um )?horario"
+    r"room (?:on|at|for|next|this|tomorrow|today)|fit you|(?:can|will) see you"
+    r"|lugar|te(?:mos|nho) (?:um )?horario"
     r"|(?:have|offer|temos|tenho|tenemos|tengo) (?:a |as |las )*\d[\d:h]*"
 )
-_OPENING = phrases(r"opens?|clos\w+|hours|abr[ei]\w*|a?biert[oa]s?|abert[oa]s?|fech\w+|c(?:ie|e)rr\w+", "เปิด|ปิด")
+_OPENING = phrases(
+    r"opens?|clos\w+|hours|abr[ei]\w*|a?biert[oa]s?|abert[oa]s?|fech\w+|c(?:ie|e)rr\w+", "เปิด|ปิด"
+)
 _BOUND = re.compile(
-    r"(?:\b(?:after|before|than|by|depois|antes|apos|despues)|หลัง|ก่อน)(?: (?:d[aeo]s?|las?|as|del))* ?$"
+    r"(?:\b(?:after|before|than|by|instead of|close(?:st)? to|em vez|en vez|depois|antes|apos|despues)"
+    r"|หลัง|ก่อน)(?: (?:d[aeo]s?|las?|as|del))* ?$"
 )
 _RANGE_END = re.compile(
     r"(?:\b(?:from|until|till|between|through|das|ate|entre|partir d\w+|desde|hasta)(?: (?:las?|as|el))?"
@@ -31,7 +36,8 @@ _UTC = re.compile(r" \(?(?:utc|gmt)\b")
 _DUE = phrases(r"arriv\w+|deliver\w*|ready|due|ships?|chega\w*|entreg\w+|vence|llega\w*", "จัดส่ง|จะถึง|ได้รับ")
 _WHAT_DAY = phrases(
     r"(?:today|tomorrow|yesterday|\w+day|date)(?:'s date)? (?:is|was|will be|falls)|it(?:'s| is)|current date"
-    r"|(?:hoje|amanha|ontem|hoy|manana|ayer|sabado|domingo|feira|viene|vem) (?:e|es|foi|fue|sera|cai)|estamos",
+    r"|(?:hoje|amanha|ontem|hoy|manana|ayer|sabado|domingo|feira|viene|vem) (?:e|es|foi|fue|sera|cai)"
+    r"|estamos",
     "(?:วันนี้|พรุ่งนี้|หน้า)(?:คือ|เป็น|ตรงกับ|วัน)",
 )
 _GOOD_WISHES = re.compile(
@@ -42,6 +48,10 @@ _ON_RECORD = phrases(
     r"your?|sua|seu|voce|su|tu|tienes?|last time|da ultima vez|la ultima vez", "ของคุณ|คุณมี|นัด|ครั้งที่แล้ว"
 )
 _A_WISH = phrases(r"prefer\w*|prefier\w+|likes?|wants?|wish\w*|gosta|quer|gusta|quiere", "ชอบ|อยาก|สะดวก")
+_PROPOSES = phrases(
+    r"works?|shall i|(?:would|do) you (?:like|want) \d[\w:]*"
+    r"|(?:posso|puedo) (?:agendar|marcar|reservar)|te va bien"
+)
 _ASKS_TO_CONFIRM = phrases(
     r"confirm|is (?:that|this) (?:right|correct)|confirma\w?|correto|correcto", "ยืนยัน|ถูกต้องไหม"
 )
@@ -85,6 +95,8 @@ def _from_business(draft: Draft, mention: Mention, clause: str, stance: Stance) 
 def _from_customer(draft: Draft, mention: Mention, clause: str, stance: Stance, recap: bool) -> str | None:
     """Their wish may be repeated or turned down. What we remember of their bookings may be stated."""
     repeats = stance in ("denies", "wishes") or (stance == "states" and recap)
+    if stance == "wishes" and _PROPOSES.search(clause) and mention.kind in draft.looked_up:
+        return None
     if repeats or draft.follows(mention.start, _BOUND):
         return holding(draft.sources(*PERSONAL), mention.keys)
     if _ON_RECORD.search(clause) and not FREE_SLOT.search(clause):
@@ -113,7 +125,8 @@ def _tells_the_day(draft: Draft, mention: Mention, clause: str, stance: Stance) 
     )
     if promises and stance != "denies":
         return stance == "wishes" and relative
-    if is_today or (relative and draft.follows(mention.start, _FAREWELL) and "date" not in draft.looked_up):
+    in_passing = draft.follows(mention.start, _FAREWELL) or is_question(clause)
+    if is_today or (relative and in_passing and "date" not in draft.looked_up):
         return True
     if stance in ("wishes", "denies"):
         return relative or weekday or CALENDAR in mention.keys
@@ -128,6 +141,8 @@ def moment_findings(draft: Draft) -> Iterator[Finding]:
     mentions = [one for one in draft.scanner.mentions if one.kind in ("time", "date", "duration")]
     recap = bool(mentions and _ASKS_TO_CONFIRM.search(draft.folded))
     for mention in mentions:
+        if BARE in mention.keys and "time" not in draft.looked_up:
+            continue
         clause, stance = draft.reading.clause(mention.start)
         source = _from_business(draft, mention, clause, stance)
         source = source or _from_customer(draft, mention, clause, stance, recap)

@@ -1,15 +1,22 @@
 """Names, and the links, addresses and numbers that reach someone."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
 from onereply.guard.backing.draft import PERSONAL, TRUSTED, Draft, Finding, holding
+from onereply.guard.everyday import singular
 from onereply.guard.names import Name, Role, find_names
+from onereply.guard.sentences import is_question
 from onereply.guard.sources import Index
 from onereply.guard.stance import Stance
 
+_EXAMPLE = re.compile(r"e\.g\.|such as|for example|por exemplo|por ejemplo")
+
 
 def _holds(index: Index, words: tuple[str, ...], *, in_prose: bool) -> bool:
+    if not words[0].isalpha() and words[0].isascii():
+        return words[0] in index.text or (words[0].isdecimal() and ("number", int(words[0])) in index.firm)
     if words[0][0] < "\u0e01":
         return index.holds_together(words)
     # Where a Thai name ends is a guess, so a known name may be only the start of it.
@@ -23,7 +30,11 @@ def _source(draft: Draft, words: tuple[str, ...], code: str | None, role: Role, 
     on_staff = role == "practitioner" or (role == "companion" and "name" in draft.looked_up)
     kinds = TRUSTED if on_staff and stance == "offers" else (*TRUSTED, *PERSONAL)
     for evidence, index in draft.sources(*kinds):
-        if code in index.words or _holds(index, words, in_prose=evidence.kind != "skill"):
+        # Things take plurals. Lucas is not Luca.
+        spelled = tuple(
+            singular(word) if role == "thing" and word not in index.words else word for word in words
+        )
+        if code in index.words or _holds(index, spelled, in_prose=evidence.kind != "skill"):
             return evidence.source
         if index.asked.issuperset(words) and (stance == "denies" or (role == "thing" and index.found)):
             return evidence.source
@@ -32,8 +43,13 @@ def _source(draft: Draft, words: tuple[str, ...], code: str | None, role: Role, 
 
 def _is_checked(draft: Draft, name: Name) -> bool:
     """A bare capital may be chatter, until a skill has given names or the sentence offers something."""
-    beside = any(draft.beside(name.start, kind) for kind in ("time", "price"))
-    return name.role != "thing" or beside or "name" in draft.looked_up
+    if name.role != "thing":
+        return True
+    start, end = draft.reading.sentence(name.start)
+    start, end = max(start, name.start - 80), min(end, name.end + 80)
+    if _EXAMPLE.search(draft.folded, start, name.start) and is_question(draft.folded[start:end]):
+        return False
+    return any(draft.beside(name.start, kind) for kind in ("time", "price")) or "name" in draft.looked_up
 
 
 def name_findings(draft: Draft) -> Iterator[Finding]:
@@ -42,7 +58,9 @@ def name_findings(draft: Draft) -> Iterator[Finding]:
     for name in find_names(draft.scanner):
         if _is_checked(draft, name):
             stance = draft.reading.clause(name.start)[1]
-            yield Finding(name.start, name.end, "name", source(draft, name.words, name.code, name.role, stance))
+            yield Finding(
+                name.start, name.end, "name", source(draft, name.words, name.code, name.role, stance)
+            )
 
 
 def link_findings(draft: Draft) -> Iterator[Finding]:

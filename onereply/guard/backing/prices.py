@@ -4,24 +4,28 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from onereply.guard.amounts import ANY, BARE, currency_of
+from onereply.guard.amounts import ANY, currency_of
 from onereply.guard.arithmetic import CALCULATES, COMBINES, follows, follows_from_few
 from onereply.guard.backing.draft import PERSONAL, TRUSTED, Draft, Finding, Source, holding
 from onereply.guard.everyday import is_everyday
 from onereply.guard.names import WORD
-from onereply.guard.scanner import Mention
+from onereply.guard.numerals import in_digits
+from onereply.guard.scanner import BARE, Mention
 from onereply.guard.sensitive import asked_topics
 
 ARITHMETIC = "arithmetic"
 
 _QUANTITY = re.compile(r"(?<![\d.,])([2-9]|1\d|20)(?!\d|[.,)]\d|[.)] )")
+_SEVERAL = re.compile(r"\b(\d\d?) [a-z-]+s (?:[a-z]+ ){0,3}$")
 # The only two ways to repeat a customer's amount: as their budget, or to refuse it.
 _THEIRS = re.compile(
     r"(?:(?:budget|orcamento|presupuesto)(?: (?:is|of|de|e|es))?:?|งบ(?:ประมาณ)?"
-    r"|(?:\bnot|isn't|n't (?:do|offer|accept|match|confirm)|nao (?:e|sao|custa)|no (?:es|son|cuesta)|ไม่ใช่)) ?$"
+    r"|(?:\bnot|isn't|n't (?:do|offer|accept|match|confirm)|nao (?:e|sao|custa)"
+    r"|no (?:es|son|cuesta)|ไม่ใช่)) ?$"
 )
 _AN_ITEM = re.compile(
-    r"(?:\b(?:an?|um|uma|un|una) [a-z-]+(?: [a-z-]+)? (?:is|e|es)|\b(?:son|sao|(?:that|it)(?:'ll| will) be)) (?:\w+ )?$"
+    r"(?:\b(?:an?|um|uma|un|una) [a-z-]+(?: [a-z-]+)? (?:is|e|es)|\b(?:son|sao|(?:that|it)(?:'ll| will) be)) "
+    r"(?:\w+ )?$"
 )
 
 
@@ -44,8 +48,9 @@ def _source(draft: Draft, mention: Mention, sources: Iterable[Source]) -> str | 
 
 
 def _price_was_asked(draft: Draft) -> bool:
-    said = next((one.value for one in reversed(draft.evidence) if one.kind == "customer"), "")
-    return bool(asked_topics(str(said)[-500:], ["prices"]))
+    said = [one for one in reversed(draft.evidence) if one.kind == "customer"]
+    last = max(said, key=lambda one: one.at or draft.setting.now, default=None)
+    return bool(last and asked_topics(str(last.value)[-500:], ["prices"]))
 
 
 def _names_an_item(draft: Draft, mention: Mention) -> bool:
@@ -74,10 +79,15 @@ def _work_out(draft: Draft, prices: list[Mention], sources: list[str | None]) ->
         start, end = draft.reading.sentence(mention.start)
         around = draft.folded[max(start, mention.start - 120) : min(end, mention.end + 60)]
         near = slice(max(0, place - 18), place + 7)
-        stated = [value for value, source in zip(values[near], sources[near], strict=True) if source and value]
+        stated = [
+            value for value, source in zip(values[near], sources[near], strict=True) if source and value
+        ]
         combines = COMBINES.search(around)
+        lead = in_digits(draft.folded[max(start, mention.start - 60) : mention.start], draft.scanner.language)
+        several = _SEVERAL.search(lead.text)
         if (
             amount in worked_out
+            or (several and int(several[1]) in counts and amount / int(several[1]) in looked_up)
             or (combines and any(amount / count in totals for count in (1, *counts)))
             or (combines and follows_from_few(amount, looked_up, counts))
             or ((combines or CALCULATES.search(around)) and follows(amount, stated, counts, percents))

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from onereply.guard.backing.draft import Draft, Finding
 from onereply.guard.claims import ACTS, Claim, acts_in, find_claims
 from onereply.guard.evidence import Evidence
+from onereply.guard.fields import VACANCY
 from onereply.guard.sources import Index, index_of
-from onereply.guard.text import plain, words
+from onereply.guard.text import phrases, plain
 
 _IMPLIES = {
     "book": ("book", "pay"),
@@ -16,8 +17,11 @@ _IMPLIES = {
     "refund": ("refund", "cancel"),
     "pay": ("pay",),
 }
-_BOOKING = re.compile(r"book|reserv|appointment|confirm|scheduled|agendad|agendamento|cita|order|event")
-_VACANCY = frozenset(words("slots slot free available availability passages horarios vagas disponibles"))
+_BOOKING = re.compile(
+    r"book|reserv|appointment|confirm|scheduled|agendad|agendamento|cita|order|event|จอง|นัด"
+)
+_NOT_YET = phrases(r"wants?|wish\w*|prefers?|would like|shall i|quer|prefere|quiere|prefiere", "อยาก|ต้องการ")
+_UNPAID = phrases(r"unpaid|pending|awaiting|failed|not paid|pendente|pendiente")
 
 
 def _did_it(claim: Claim, evidence: Evidence, index: Index) -> bool:
@@ -32,12 +36,17 @@ def _did_it(claim: Claim, evidence: Evidence, index: Index) -> bool:
 
 def _shows_it(claim: Claim, evidence: Evidence, index: Index) -> bool:
     """A record of what the customer already has, unlike a list of free slots or a policy."""
+    if "passages" in index.labels:
+        return False
+    shown = index.statuses if evidence.kind == "skill" else index.text
+    if evidence.kind != "skill" and _NOT_YET.search(shown):
+        return False
     if claim.act not in (None, "book"):
-        return ACTS[claim.act].search(index.statuses if evidence.kind == "skill" else index.text) is not None
+        return bool(ACTS[claim.act].search(shown)) and not (claim.act == "pay" and _UNPAID.search(shown))
     if evidence.kind != "skill":
-        return _BOOKING.search(index.text) is not None
+        return _BOOKING.search(shown) is not None
     about_bookings = index.found and _BOOKING.search(" ".join((evidence.source, *index.labels)))
-    return bool(about_bookings or _BOOKING.search(index.statuses)) and _VACANCY.isdisjoint(index.labels)
+    return bool(about_bookings or _BOOKING.search(index.statuses)) and VACANCY.isdisjoint(index.labels)
 
 
 def _same_moment(draft: Draft, claim: Claim, evidence: Evidence, index: Index) -> bool:
