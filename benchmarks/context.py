@@ -32,16 +32,16 @@ from onereply.skills.spec import SkillSpec
 from onereply.store import exchanges
 from onereply.vocabulary import ModelMessage
 
-WORDS = (
-    "quero marcar cancelar corte escova cor unha sábado amanhã tarde preço horário cabelo produto pagamento "
-    "I would like to book move my the a appointment cleaning dentist price order delivery refund next week "
-    "morning with for at is open closed insurance parking receipt daughter pain allergy thanks please"
-).split()
+VOCABULARY = """
+quero marcar cancelar corte escova cor unha sábado amanhã tarde preço horário cabelo produto pagamento
+I would like to book move my the a appointment cleaning dentist price order delivery refund next week
+morning with for at is open closed insurance parking receipt daughter pain allergy thanks please
+"""
 LIMITS = agent.History()
 
 
 def sentence(rng: random.Random, words: int) -> str:
-    return f"{' '.join(rng.choices(WORDS, k=words))} {rng.randrange(10_000)}"
+    return f"{' '.join(rng.choices(VOCABULARY.split(), k=words))} {rng.randrange(10_000)}"
 
 
 def exchange(rng: random.Random, number: int) -> Exchange:

@@ -1,7 +1,8 @@
 """How many of the turns that answer a question are among the ten that history recalls, on LoCoMo.
 
-Each utterance is stored as one exchange, "Speaker: text", at its session's time. Questions go through
-`History.recall` with no recent window. Category 5 has no answer in the conversation and is left out.
+Each utterance is stored as one exchange, "Speaker: text", at its session's time. A photo is its caption,
+as the product keeps an image's description. Questions go through `History.recall` with no recent window.
+Category 5 has no answer in the conversation and is left out.
 """
 
 import argparse
@@ -40,6 +41,11 @@ def _time(text: str, session: int) -> datetime:
         return datetime(2023, 1, 1, tzinfo=UTC) + timedelta(days=session)
 
 
+def _said(turn: dict[str, Any]) -> str:
+    caption = f"\n[image: {turn['blip_caption']}]" if turn.get("blip_caption") else ""
+    return f"{turn['speaker']}: {turn['text']}{caption}"
+
+
 def read(entry: dict[str, Any]) -> Sample:
     dialogue = entry["conversation"]
     sessions = sorted(int(match[1]) for key in dialogue if (match := re.fullmatch(r"session_(\d+)", key)))
@@ -47,7 +53,7 @@ def read(entry: dict[str, Any]) -> Sample:
         Exchange(
             id=turn["dia_id"],
             at=_time(dialogue.get(f"session_{session}_date_time", ""), session),
-            messages=[ModelMessage.of("user", f"{turn['speaker']}: {turn['text']}")],
+            messages=[ModelMessage.of("user", _said(turn))],
         )
         for session in sessions
         for turn in dialogue[f"session_{session}"]

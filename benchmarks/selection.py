@@ -1,7 +1,8 @@
 """How often the right skill is among the four best, for agents of 50 CLINC150 intents.
 
-Each draw takes 50 intents as skills, each with its name and five training phrases, and asks all their queries.
-`top4_unnamed` hides the names. `top4_after_other_topic` gives each query another query as the previous exchange.
+Each draw takes 50 intents as skills, each with its name and five training phrases, and asks all their
+queries. `top4_unnamed` hides the names. `top4_after_other_topic` gives each query another one as the
+previous exchange.
 """
 
 import argparse

@@ -1,7 +1,8 @@
 """The search index of all that one conversation may recall, kept in step with the store."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from onereply.memory.relevance import Relevance
 from onereply.runtime import Runtime
 from onereply.search.embeddings import Embeddings, packed, unpacked
 from onereply.search.encoders import Vectors
-from onereply.search.ranking import best
 from onereply.store import exchanges
 from onereply.store.db import AnyRow
 
@@ -99,12 +99,10 @@ class Archive:
                 self._add_vectors(row, made.get(row.id, row.vectors))
         return len(rows) == len(ids)
 
-    async def search(self, query: str, vector: Vectors | None, count: int, but: Collection[int]) -> list[int]:
+    async def search(self, query: str, vector: Vectors | None, count: int, but: set[int]) -> list[int]:
         """The ids of the most relevant rows, best first."""
         async with self._lock:
-            if len(self._ids) > _QUICK_TO_RANK:
-                scores = await asyncio.to_thread(self._relevance.scores, query, vector)
-            else:
-                scores = self._relevance.scores(query, vector)
-            ranked = (self._ids[position] for position in best(scores, count + len(but)))
-            return [row for row in ranked if row not in but][:count]
+            shown = [position for position, row in enumerate(self._ids) if row in but]
+            rank = partial(self._relevance.rank, query, vector, count, shown)
+            positions = await asyncio.to_thread(rank) if len(self._ids) > _QUICK_TO_RANK else rank()
+            return [self._ids[position] for position in positions]

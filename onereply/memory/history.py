@@ -98,7 +98,7 @@ class History:
                 await asyncio.wait([indexing], timeout=_PATIENCE)
         elif shown and shown[-1] in archive.unembedded:
             self._index(reach)  # It is about to leave the window, and those after it go along in one batch.
-        ids = await archive.search(query, None if asked is None else asked[0], count, shown)
+        ids = await archive.search(query, None if asked is None else asked[0], count, set(shown))
         rows = {row.id: row for row in at_hand}
         if missing := [row for row in ids if row not in rows]:
             async with self._rt.db.read(reach[0]) as tx:

@@ -1,16 +1,18 @@
 """Which old exchanges bear on a message. It knows nothing of the store."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
 
+from onereply.guard.text import fold, phrases
+from onereply.memory import periods
 from onereply.memory.exchange import Exchange
 from onereply.search.encoders import Vectors
 from onereply.search.keywords import KeywordIndex, Scores, terms, topic_terms
-from onereply.search.ranking import standardised
+from onereply.search.ranking import best, standardised
 from onereply.vocabulary import CallPart, ResultPart
 
 _PAUSE = timedelta(hours=3)
@@ -22,9 +24,16 @@ _LENT = {1: 0.55, -1: 0.45, 2: 0.4, -2: 0.4}
 words of its question."""
 _EPISODE = 0.3
 """The share of its best score that all of an episode get. A pause or another conversation ends an episode."""
-_SUBSTANCE = 0.4
+_SUBSTANCE = 0.6
 """The weight of length. Without it "thanks!" beside a good match would beat a weaker match."""
-_REPEATED = 1000
+_PERSONAL = 1.0
+"""For speaking of oneself, which is what is most worth recalling."""
+_PERIOD = 5.0
+_DECISIVE = 1000
+_FIRST_PERSON = phrases(
+    "i|my|me|we|our|eu|meus?|minhas?|noss[oa]s?|tenho|sou|estou|yo|mis?|nuestr[oa]s?|tengo|soy|estoy",
+    "ฉัน|ผม|หนู|เรา",
+)
 
 
 def passages(exchange: Exchange) -> list[str]:
@@ -50,7 +59,8 @@ class Relevance:
 
     def __init__(self) -> None:
         self._keywords = KeywordIndex()
-        self._episodes, self._lengths = array("i"), array("i")
+        self._episodes, self._lengths, self._personal = array("i"), array("i"), array("b")
+        self._seconds = array("q")
         self._last: tuple[str, datetime] | None = None
         self._latest: dict[int, int] = {}
         """By the hash of a text, the last exchange that has it."""
@@ -69,6 +79,8 @@ class Relevance:
         self._latest[hash(text)] = len(self._episodes)
         self._episodes.append(self._episodes[-1] + (not goes_on) if self._episodes else 0)
         self._lengths.append(sum(map(len, said)))
+        self._personal.append(bool(said and _FIRST_PERSON.search(fold(said[0]))))
+        self._seconds.append(int(at.timestamp()))
         self._keywords.add(terms(text))
 
     def add_vectors(self, position: int, vectors: Vectors) -> None:
@@ -82,24 +94,35 @@ class Relevance:
         self._vectors[used:needed] = vectors
         self._owners.extend([position] * len(vectors))
 
-    def scores(self, query: str, vector: Vectors | None) -> Scores:
-        """Higher is more relevant."""
+    def rank(self, query: str, vector: Vectors | None, count: int, but: Collection[int] = ()) -> list[int]:
+        """The most relevant positions, best first, leaving out those in `but`."""
         if not self._episodes:
-            return np.empty(0, np.float32)
-        own = standardised(self._keywords.scores(topic_terms(query)))
+            return []
+        signals = [standardised(self._keywords.scores(topic_terms(query)))]
         if vector is not None and self._owners:
-            closest = np.full(len(own), np.nan, np.float32)
-            # Not `@`: BLAS would start threads that spin on after so small a job.
-            similarities = np.einsum("ij,j->i", self._vectors[: len(self._owners)], vector)
-            np.fmax.at(closest, np.array(self._owners), similarities)
-            own += _MEANING * standardised(closest)
+            signals.append(_MEANING * standardised(self._similarities(vector)))
+        own = np.sum(signals, axis=0)
+        period = _PERIOD * periods.closeness(query, np.array(self._seconds).astype("datetime64[s]"))
         substance = standardised(np.log(np.array(self._lengths, np.float32) + 15))
-        scores: Scores = own + _from_surroundings(own, np.array(self._episodes)) + _SUBSTANCE * substance
+        scores: Scores = own + period + _from_surroundings(own, np.array(self._episodes))
+        scores += _SUBSTANCE * substance + _PERSONAL * np.array(self._personal, np.float32)
         # What was said word for word many times must not take every place.
         repeated = np.ones(len(own), bool)
         repeated[list(self._latest.values())] = False
-        scores[repeated] -= _REPEATED
-        return scores
+        penalty = np.float32(_DECISIVE) * repeated
+        penalty[list(but)] = np.inf
+        # The best match by words, and the best by meaning, never lose their places to others' neighbours.
+        for signal in signals:
+            if signal.any():
+                scores[best(signal + period - penalty, 1)] += _DECISIVE / 2
+        return [position for position in best(scores - penalty, count) if position not in but]
+
+    def _similarities(self, vector: Vectors) -> Scores:
+        closest = np.full(len(self._episodes), np.nan, np.float32)
+        # Not `@`: BLAS would start threads that spin on after so small a job.
+        similarities = np.einsum("ij,j->i", self._vectors[: len(self._owners)], vector)
+        np.fmax.at(closest, np.array(self._owners), similarities)
+        return closest
 
 
 def _from_surroundings(own: Scores, episodes: NDArray[np.int32]) -> Scores:

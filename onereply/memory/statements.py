@@ -1,4 +1,4 @@
-"""Memory with no language model: sentences in which the customer plainly states something about themselves."""
+"""Memory with no language model: sentences in which customers plainly state facts about themselves."""
 
 import re
 from collections.abc import Sequence

@@ -23,19 +23,19 @@ _RUN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966
 _ENGLISH = Stemmer("english", 0)
 _STEMMING = threading.Lock()
 _PREFIX = 5
+_WHOLE = "="
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.5
 
 # A question's own scaffolding. It is rare in statements, so by rarity alone it would pass for the topic.
-_FILLERS = frozenset(
-    (
-        "a an the and or of to in on at for with from by about as is are was were be been am do does did "
-        "have has had will would can could i me my you your we our he his him she her they their it its "
-        "this that s t what when where who which why how any some "
-        "o os um uma e ou de da dos das em no na nos nas para pra por com que qual quais quando onde quem "
-        "como eu meu minha voce voces seu sua foi era sou tem tenho algum alguma "
-        "el la los las un una y en del al con cual cuando donde quien yo mi tu su usted es soy fue tengo algun"
-    ).split()
-)
+_FILLER_WORDS = """
+a an the and or of to in on at for with from by about as is are was were be been am do does did have has had
+will would can could i me my you your we our he his him she her they their it its this that s t what when
+where who which why how any some
+o os um uma e ou de da dos das em no na nos nas para pra por com que qual quais quando onde quem como eu meu
+minha voce voces seu sua foi era sou tem tenho algum alguma
+el la los las un una y en del al con cual cuando donde quien yo mi tu su usted es soy fue tengo algun
+"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
 
 
 @lru_cache(50_000)
@@ -45,8 +45,8 @@ def _forms(word: str) -> tuple[str, ...]:
     with _STEMMING:
         stem: str = _ENGLISH.stemWord(word)
     # The first letters join the forms of a word in any language that inflects by endings, with no need to
-    # know the language: alergia, alérgica, alérgicos. The stem makes a closer match count twice.
-    return stem, stem[:_PREFIX] + "*"
+    # know the language: alergia, alérgica, alérgicos. The whole stem adds a little for a closer match.
+    return stem[:_PREFIX], _WHOLE + stem
 
 
 def terms(text: str) -> list[str]:
@@ -111,5 +111,6 @@ class KeywordIndex:
             if posting := self._postings.get(term):
                 numbers, counts = np.array(posting).reshape(-1, 2).T
                 rarity = math.log(1 + (len(self) - len(numbers) + 0.5) / (len(numbers) + 0.5))
-                scores[numbers] += rarity * (_SATURATION + 1) * counts / (counts + damping[numbers])
+                weight = rarity * (0.5 if term.startswith(_WHOLE) else 1.5)
+                scores[numbers] += weight * (_SATURATION + 1) * counts / (counts + damping[numbers])
         return scores

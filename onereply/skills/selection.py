@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from onereply.runtime import Runtime
 from onereply.search.embeddings import Embeddings, unit
 from onereply.search.encoders import Vectors
-from onereply.search.keywords import KeywordIndex, Scores, terms
+from onereply.search.keywords import KeywordIndex, Scores, terms, topic_terms
 from onereply.skills.spec import SkillSpec
 
 _Phrases = tuple[tuple[str, ...], ...]
@@ -42,16 +42,16 @@ class _Intents:
 
     def scores(self, text: str, vector: Vectors | None) -> Scores:
         matched = self._keywords.scores(terms(text))
-        by_words: Scores = matched / (matched + 15)
         if vector is None or self.vectors is None:
-            return by_words
+            # With no sense of meaning to correct them, words such as "my" must count for less.
+            return _bounded(0.3 * matched + 0.7 * self._keywords.scores(topic_terms(text)))
         similarities = np.maximum(np.einsum("ij,j->i", self.vectors, vector), 0)
         # The centre of its phrases says what a skill is about. The closest one serves a skill of many uses.
         centres, closest = (
             similarities[self.size :],
             np.maximum.reduceat(similarities[: self.size], self._starts),
         )
-        scores: Scores = 0.7 * (0.75 * centres + 0.25 * closest) + 0.3 * by_words
+        scores: Scores = 0.7 * (0.75 * centres + 0.25 * closest) + 0.3 * _bounded(matched)
         return scores
 
 
@@ -86,6 +86,10 @@ class Selector:
                 intents.embedding = asyncio.create_task(intents.embed(self._embeddings))
             await asyncio.wait([intents.embedding], timeout=_PATIENCE)
         return intents
+
+
+def _bounded(bm25: Scores) -> Scores:
+    return bm25 / (bm25 + 15)
 
 
 def _phrases(spec: SkillSpec) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ from onereply.store.db import AnyRow, Tx
 from onereply.store.schema import tenant_table
 from onereply.store.scope import Upsert
 
+MAX_LINKED = 20
+
 links = tenant_table(
     "customer_links",
     Column("customer_key", String, primary_key=True),
