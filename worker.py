@@ -1,0 +1,138 @@
+"""The worker: builds the clients once, registers workflows and activities, and runs."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+
+from temporalio.api.enums.v1 import IndexedValueType
+from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest, ListSearchAttributesRequest
+from temporalio.client import Client
+from temporalio.contrib.pydantic import pydantic_data_converter
+from temporalio.envconfig import ClientConfig
+from temporalio.service import RPCError, RPCStatusCode
+from temporalio.worker import Worker
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+
+from activities.context import ContextActivities
+from activities.decide import DecideActivities
+from activities.errands import ErrandActivities
+from activities.execute import ExecuteActivities
+from activities.finish import FinishActivities
+from activities.keeping import KeepingActivities
+from onereply import stackfile
+from onereply.errors import OneReplyError, Unavailable
+from onereply.providers.models import Models
+from onereply.runtime import Runtime
+from onereply.search.embeddings import Embeddings
+from onereply.settings import Settings
+from onereply.skills.catalog import Catalog
+from onereply.telemetry import logs
+from workflows.conversation import SEARCH_ATTRIBUTES, Conversation
+from workflows.errand import Errand
+
+log = logging.getLogger("onereply.worker")
+
+WORKFLOWS = [Conversation, Errand]
+# Our workflow modules keep no state of their own, so importing them afresh for each run would only cost time.
+RUNNER = SandboxedWorkflowRunner(
+    SandboxRestrictions.default.with_passthrough_modules("onereply", "activities", "workflows")
+)
+
+
+async def connect(settings: Settings, address: str | None = None) -> Client:
+    """By Temporal's standard settings: `TEMPORAL_ADDRESS`, `TEMPORAL_NAMESPACE`, `TEMPORAL_TLS` and so on."""
+    config = ClientConfig.load_client_connect_config()
+    config["target_host"] = address = address or config.get("target_host") or "127.0.0.1:7233"
+    config["data_converter"] = pydantic_data_converter
+    try:
+        return await Client.connect(**config)
+    except RuntimeError:
+        raise Unavailable(
+            f"Temporal does not answer at {address}. Start it with `onereply up`, or set TEMPORAL_ADDRESS."
+        ) from None
+
+
+@asynccontextmanager
+async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
+    runtime.shared(Catalog)  # A broken skill file stops the start, and not a turn.
+    runtime.shared(Embeddings).start()
+    context = ContextActivities(runtime, await _has_search_attributes(client))
+    finish, keeping = FinishActivities(runtime), KeepingActivities(runtime)
+    errands = ErrandActivities(runtime, client)
+    activities: list[Callable[..., Any]] = [
+        context.load_context,
+        context.read_media,
+        DecideActivities(runtime).call_model,
+        ExecuteActivities(runtime).run_skill,
+        finish.deliver_reply,
+        finish.record_turn,
+        keeping.park_messages,
+        keeping.set_aside,
+        keeping.update_memory,
+        errands.run_errand,
+    ]
+    worker = Worker(
+        client,
+        task_queue=runtime.settings.task_queue,
+        workflows=WORKFLOWS,
+        activities=activities,
+        workflow_runner=RUNNER,
+        max_concurrent_activities=runtime.settings.max_activities,
+        # With the heartbeat timeout, these two decide how soon another worker takes over from a dead one.
+        sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
+        max_heartbeat_throttle_interval=timedelta(seconds=1),
+        graceful_shutdown_timeout=timedelta(seconds=5),
+    )
+    async with worker:
+        tasks = [
+            asyncio.create_task(errands.dispatch_for_ever()),
+            asyncio.create_task(runtime.shared(Models).warm()),
+        ]
+        try:
+            yield worker
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+
+async def _has_search_attributes(client: Client) -> bool:
+    """Adds them where the server lets us. To set one that it lacks would block a workflow."""
+    service, wanted = client.operator_service, set(SEARCH_ATTRIBUTES.values())
+    try:
+        listed = await service.list_search_attributes(ListSearchAttributesRequest(namespace=client.namespace))
+        if missing := wanted - set(listed.custom_attributes):
+            keywords = dict.fromkeys(missing, IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD)
+            request = AddSearchAttributesRequest(namespace=client.namespace, search_attributes=keywords)
+            await service.add_search_attributes(request)
+    except RPCError as error:
+        if error.status != RPCStatusCode.ALREADY_EXISTS:
+            log.warning("Runs will have no search attributes: Temporal answered %s.", error.status.name)
+            return False
+    return True
+
+
+async def work(settings: Settings) -> None:
+    """Join the stack in the data folder, or the one that the settings name, until SIGINT or SIGTERM."""
+    settings, address = stackfile.joined(settings)
+    logs.configure(settings)
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    client = await connect(settings, address)
+    async with Runtime.open(settings) as runtime, running(runtime, client):
+        log.info("The worker is polling %s.", settings.task_queue)
+        await stop.wait()
+
+
+if __name__ == "__main__":
+    import uvloop
+
+    try:
+        uvloop.run(work(Settings()))
+    except OneReplyError as failure:
+        raise SystemExit(failure.message) from None

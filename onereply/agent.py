@@ -27,6 +27,7 @@ def _language(tag: str) -> str:
         raise ValueError("must be a language tag such as en, pt-BR, es or th") from None
 
 
+Language = Annotated[str, AfterValidator(_language)]
 Line = Annotated[Text, Field(min_length=1, max_length=2000)]
 InputKind = Annotated[Literal["image", "audio", "file", "location"], BeforeValidator(_lower)]
 
@@ -72,7 +73,9 @@ class Agent(Strict):
     rules: list[Line] = Field([], max_length=200)
     never_invent: list[Line] = Field([], max_length=200)
     sensitive: list[Line] = Field(["prices", "deadlines", "records"], max_length=50)
-    language: Annotated[str, AfterValidator(_language)] = "en"
+    language: Language = "en"
+    languages: list[Language] = Field([], max_length=20)
+    """Others in which the runtime words its own texts, for a customer who writes in one."""
     timezone: TimeZone = "UTC"
     currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3}$"), AfterValidator(str.upper)] | None = None
     model: ModelChoice | None = None

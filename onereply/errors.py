@@ -1,5 +1,8 @@
 """Errors that a caller can act on. The HTTP server and the CLI each present them in one place."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from pydantic import ValidationError
 
 
@@ -9,10 +12,12 @@ class OneReplyError(Exception):
     status = 400
     code = "error"
 
-    def __init__(self, message: str, *, code: str | None = None) -> None:
+    def __init__(self, message: str, *, code: str | None = None, **details: Any) -> None:
         super().__init__(message)
         self.message = message
         self.code = code or self.code
+        self.details = details
+        """More keys for the API's error object."""
 
 
 class Unauthorized(OneReplyError):
@@ -75,9 +80,13 @@ def place(location: tuple[int | str, ...]) -> str:
 
 
 def describe(error: ValidationError) -> str:
+    return describe_faults(error.errors(include_input=False))
+
+
+def describe_faults(items: Sequence[Mapping[str, Any]]) -> str:
     """One line that names each place and fault, and never repeats the input."""
     faults = []
-    for item in error.errors(include_input=False)[:5]:
+    for item in items[:5]:
         key = item.get("ctx", {}).get("key")
         where = place((*item["loc"], key) if key else item["loc"])
         fault = item["msg"].removeprefix("Value error, ")

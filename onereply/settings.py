@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
 
     task_queue: str = "onereply"
+    max_activities: int = Field(200, ge=1)
+    """How many steps of turns one worker runs at once."""
     temporal_cli: Path | None = None
     temporal_ui_url: str | None = None
     encrypt_payloads: bool = False

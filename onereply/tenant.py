@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from onereply.base import Seconds, SecretRef, Strict, Text, TimeZone, Url
 from onereply.channels.config import ChannelConfig
@@ -22,6 +22,12 @@ class Alerts(Strict):
     email: list[Annotated[str, Field(pattern=r"^[^@\s,;<>]+@[^@\s,;<>]+$")]] = Field([], max_length=20)
     overdue_after: Seconds = 3600
     unanswered_after: Seconds = 900
+
+    @model_validator(mode="after")
+    def _signed(self) -> Self:
+        if self.webhook_url and not self.webhook_secret:
+            raise ValueError("a `webhook_url` needs a `webhook_secret` to sign with")
+        return self
 
 
 class Budget(Strict):

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
 from onereply.base import Text
+from onereply.billing.money import Dollars
 
 
 class TextPart(BaseModel):
@@ -111,7 +111,7 @@ class ModelCall(BaseModel):
     output_tokens: int = 0
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
-    cost: Decimal | None = None
+    cost: Dollars | None = None
     """US dollars. None when the model's price is unknown."""
 
 

@@ -8,6 +8,8 @@ from hypothesis import settings as hypothesis_settings
 from onereply.runtime import Runtime
 from onereply.settings import Settings
 from onereply.store import tenants
+from starter.stack.temporal import dev_server
+from tests.harness import open_site, run_stack
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -26,6 +28,8 @@ def settings(tmp_path_factory):
         secret_key="test-secret-key",
         allow_hosts="127.0.0.1",
         embedding_model="off",
+        # Background calls would take steps from a test's script.
+        memory_delay=3600,
     )
 
 
@@ -51,3 +55,23 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("set ONEREPLY_TEST_DATA to the folder of public data sets")
     return folder
+
+
+@pytest.fixture(scope="session")
+async def temporal(settings):
+    """The address of a real Temporal server."""
+    async with dev_server(settings, None, 0, None) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+async def stack(runtime, temporal):
+    async with run_stack(runtime, temporal) as stack:
+        yield stack
+
+
+@pytest.fixture
+async def site(stack):
+    """A new tenant, with a scripted model and an endpoint for its skills."""
+    async with open_site(stack.url, stack.runtime.settings.admin_secret()) as site:
+        yield site

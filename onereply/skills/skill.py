@@ -79,7 +79,9 @@ class Skill:
     @cached_property
     def definition(self) -> str:
         """Changes whenever the skill does, which voids a held write."""
-        return digest(self.spec.model_dump(mode="json", exclude_defaults=True))
+        # A built-in's schema lists its connection's choices, and a new practitioner changes no booking.
+        live = {"parameters"} if self.needs and not self.spec.mcp else set()
+        return digest(self.spec.model_dump(mode="json", exclude_defaults=True, exclude=live))
 
 
 def described(**fields: Any) -> SkillSpec:

@@ -99,4 +99,9 @@ def ref_of(row: AnyRow) -> ConversationRef:
 
 
 def held_by_staff(row: AnyRow | None) -> bool:
-    return bool(row and row.staff_until and row.staff_until > now())
+    return held_since(row, now())
+
+
+def held_since(row: AnyRow | None, since: datetime) -> bool:
+    """Whether staff have held it at any time since then. A release moves `staff_until` to its own time."""
+    return bool(row and row.staff_until and row.staff_until > since)

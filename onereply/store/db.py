@@ -69,6 +69,11 @@ class Tx:
     async def scalar(self, statement: Statement, /, **parameters: Any) -> Any:
         return (await self.execute(statement, **parameters)).scalar()
 
+    async def rollback(self) -> None:
+        """Undo all so far. Nothing more may be run."""
+        await self.connection.rollback()
+        self.topics.clear()
+
     def announce(self, topic: str) -> None:
         """Wake whoever watches the topic, in any process, once this transaction has committed."""
         self.topics.add(topic)

@@ -38,20 +38,25 @@ messages = tenant_table(
 
 _HERE = messages.c.conversation == bindparam("key")
 _THIS = (_HERE, messages.c.id == bindparam("message"))
+_UNCLAIMED = messages.c.turn.is_(None) & messages.c.customer.is_not(None)
 _ADD = Upsert(messages, lambda new: {"status": messages.c.status}, returning=True)
 _CLAIM = Upsert(
     messages,
     lambda new: {
-        "turn": func.coalesce(messages.c.turn, new.turn),
-        "status": case((messages.c.status.in_(["waiting", "parked"]), new.status), else_=messages.c.status),
+        "turn": case((_UNCLAIMED, new.turn), else_=messages.c.turn),
+        "status": case((_UNCLAIMED, new.status), else_=messages.c.status),
     },
     returning=True,
 )
 _GET = select(messages).where(*_THIS)
 _CHANGE = update(messages).where(*_THIS)
+_MARK_SENT = _CHANGE.where(messages.c.status == "sending")
 _OF_TURN = select(messages).where(_HERE, messages.c.turn == bindparam("turn")).order_by(messages.c.seq)
 _UNREAD = (_HERE, messages.c.status.in_(["waiting", "parked"]))
-_COUNT_UNREAD = select(func.count()).select_from(messages).where(*_UNREAD)
+_BACKLOG = select(func.count(), func.coalesce(func.sum(func.length(messages.c.text)), 0)).where(*_UNREAD)
+_LATEST_OF_CUSTOMER = (
+    select(messages).where(_HERE, messages.c.role == "customer").order_by(messages.c.seq.desc()).limit(1)
+)
 _LISTED = (
     select(messages)
     .where(_HERE, messages.c.seq > bindparam("after"), messages.c.role != "notice")
@@ -62,7 +67,7 @@ _LISTED = (
 
 
 def _theirs(ref: ConversationRef, message: Message, seq: int) -> dict[str, Any]:
-    extra = {"attachments", "button", *(DebugOptions.model_fields if ref.debug else ())}
+    extra = {"attachments", "button", "trace", *(DebugOptions.model_fields if ref.debug else ())}
     return {
         "conversation": ref.key,
         "id": message.id,
@@ -111,6 +116,11 @@ async def change(tx: Tx, key: str, message: str, /, **values: Any) -> None:
     await tx.execute(_CHANGE, key=key, message=message, **values)
 
 
+async def mark_sent(tx: Tx, key: str, message: str, seq: int) -> None:
+    """Unless the service's report of a failure got here first."""
+    await tx.execute(_MARK_SENT, key=key, message=message, seq=seq, status="sent")
+
+
 async def get_message(tx: Tx, key: str, message: str) -> AnyRow | None:
     return await tx.first(_GET, key=key, message=message)
 
@@ -119,20 +129,27 @@ async def of_turn(tx: Tx, key: str, turn: str) -> Sequence[AnyRow]:
     return await tx.all(_OF_TURN, key=key, turn=turn)
 
 
-async def with_status(tx: Tx, key: str, status: str, limit: int) -> Sequence[AnyRow]:
-    query = select(messages).where(_HERE, messages.c.status == status).order_by(messages.c.seq)
+async def with_status(tx: Tx, key: str, statuses: list[str], limit: int) -> Sequence[AnyRow]:
+    query = select(messages).where(_HERE, messages.c.status.in_(statuses)).order_by(messages.c.seq)
     return await tx.all(query.limit(limit), key=key)
 
 
-async def count_unread(tx: Tx, key: str) -> int:
-    count: int = await tx.scalar(_COUNT_UNREAD, key=key)
-    return count
+async def backlog(tx: Tx, key: str) -> tuple[int, int]:
+    """How many messages no turn has claimed, and their characters."""
+    count, characters = await tx.one(_BACKLOG, key=key)
+    return count, characters
 
 
 async def list_messages(tx: Tx, key: str, after: int = 0, limit: int = 100) -> Sequence[AnyRow]:
     return await tx.all(_LISTED, key=key, after=after, limit=limit)
 
 
-async def staff_wrote_since(tx: Tx, key: str, since: datetime) -> bool:
-    query = select(messages.c.id).where(_HERE, messages.c.role == "staff", messages.c.at >= since).limit(1)
-    return await tx.scalar(query, key=key) is not None
+async def number_taken_at(tx: Tx, key: str, seq: int) -> datetime | None:
+    """When the conversation's numbers had reached `seq`."""
+    query = select(messages.c.at).where(_HERE, messages.c.seq <= seq).order_by(messages.c.seq.desc()).limit(1)
+    at: datetime | None = await tx.scalar(query, key=key)
+    return at
+
+
+async def latest_of_customer(tx: Tx, key: str) -> AnyRow | None:
+    return await tx.first(_LATEST_OF_CUSTOMER, key=key)

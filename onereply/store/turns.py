@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, Float, Index, Integer, String, bindparam, case, select
+from sqlalchemy import Column, Float, Index, Integer, String, and_, bindparam, case, select
 
 from onereply.store.db import AnyRow, Tx
+from onereply.store.messages import messages
 from onereply.store.schema import Json, Timestamp, tenant_table
 from onereply.store.scope import Upsert
 
@@ -35,7 +36,9 @@ ENDED = turns.c.finish == turns.c.delivered_as
 def _half(*names: str) -> Upsert:
     # A retry must not renumber a turn that is already listed: it would be listed twice.
     return Upsert(
-        turns, lambda new: {"seq": case((ENDED, turns.c.seq), else_=new.seq), **{n: new[n] for n in names}}
+        turns,
+        lambda new: {"seq": case((ENDED, turns.c.seq), else_=new.seq), **{n: new[n] for n in names}},
+        returning=True,
     )
 
 
@@ -51,10 +54,47 @@ _LIST = (
 )
 
 
+_reply = messages.alias("reply")
+_OUTCOME = (
+    select(turns.c.finish, _reply.c.text, _reply.c.extra)
+    .select_from(messages)
+    .join(turns, and_(turns.c.conversation == messages.c.conversation, turns.c.id == messages.c.turn))
+    .outerjoin(
+        _reply,
+        and_(
+            _reply.c.tenant == turns.c.tenant,
+            _reply.c.conversation == turns.c.conversation,
+            _reply.c.turn == turns.c.id,
+            _reply.c.role == "agent",
+            _reply.c.status == "sent",
+        ),
+    )
+    .where(messages.c.conversation == bindparam("key"), messages.c.id == bindparam("message"), ENDED)
+)
+
+
+def topic(key: str) -> str:
+    """Announced when one of the conversation's turns ends."""
+    return f"ended:{key}"
+
+
+async def _write(tx: Tx, half: Upsert, **values: Any) -> AnyRow:
+    row = await tx.one(half, **values)
+    if row.finish == row.delivered_as:
+        tx.announce(topic(row.conversation))
+    return row
+
+
+async def outcome_of(tx: Tx, key: str, message: str) -> AnyRow | None:
+    """The `finish` of the turn that covered a message, with its reply's `text` and `extra`, once it has ended."""
+    return await tx.first(_OUTCOME, key=key, message=message)
+
+
 async def mark_delivered(
     tx: Tx, key: str, turn: str, seq: int, started_at: datetime, finish: str, finish_ms: float
-) -> None:
-    await tx.execute(
+) -> AnyRow:
+    return await _write(
+        tx,
         _DELIVERED,
         conversation=key,
         id=turn,
@@ -65,8 +105,8 @@ async def mark_delivered(
     )
 
 
-async def put_record(tx: Tx, key: str, turn: str, seq: int, started_at: datetime, **half: Any) -> None:
-    await tx.execute(_RECORDED, conversation=key, id=turn, seq=seq, started_at=started_at, **half)
+async def put_record(tx: Tx, key: str, turn: str, seq: int, started_at: datetime, **half: Any) -> AnyRow:
+    return await _write(tx, _RECORDED, conversation=key, id=turn, seq=seq, started_at=started_at, **half)
 
 
 async def get_turn(tx: Tx, key: str, turn: str) -> AnyRow | None:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, JsonValue
 
+from onereply.billing.money import Dollars
 from onereply.guard.evidence import Fact
 from onereply.vocabulary import ModelCall
 
@@ -107,7 +108,7 @@ class TurnRecord(BaseModel):
     blocks: list[Block] = []
     model_calls: list[ModelCall] = []
     usage: Usage = Usage()
-    cost: Decimal | None = None
+    cost: Dollars | None = None
     timings_ms: dict[str, float] = {}
     """By stage, and `total`."""
     spans: list[Span] = []

@@ -1,0 +1,35 @@
+"""Stage 4. Temporal owns the retries, and this decides when a model has had enough of them."""
+
+from temporalio import activity
+
+from activities.stage import seconds_trying, stage
+from onereply.errors import TryLater
+from onereply.runtime import Runtime
+from onereply.turn.decide import decide
+from onereply.turn.types import Ask, Decision
+from onereply.vocabulary import ModelError
+
+# A customer is waiting. With a fallback at hand there is little reason to make them.
+_PATIENCE, _PATIENCE_BEFORE_FALLBACK = 65, 5
+_ATTEMPTS, _ATTEMPTS_BEFORE_FALLBACK = 6, 2
+
+
+class DecideActivities:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+    @stage("call_model")
+    async def call_model(self, ask: Ask) -> Decision:
+        try:
+            return await decide(self._runtime, ask)
+        except ModelError as error:
+            attempt = activity.info().attempt
+            patience, attempts = (
+                (_PATIENCE_BEFORE_FALLBACK, _ATTEMPTS_BEFORE_FALLBACK)
+                if ask.has_fallback
+                else (_PATIENCE, _ATTEMPTS)
+            )
+            delay = error.retry_after or 2 ** min(attempt - 2, 4)
+            if error.kind == "passing" and attempt < attempts and seconds_trying() + delay < patience:
+                raise TryLater(str(error), after=delay) from None
+            return Decision(failure=str(error))

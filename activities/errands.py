@@ -1,0 +1,91 @@
+"""Runs errands, and hands new ones to their workflows."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import datetime
+
+from pydantic import BaseModel
+from temporalio.client import Client
+
+from activities.signals import signal_conversation
+from activities.stage import stage
+from onereply.base import now
+from onereply.errands import NOTICE, handler
+from onereply.errors import Erased
+from onereply.messages import ConversationRef, Message
+from onereply.runtime import Runtime
+from onereply.store import errands
+from onereply.store.db import EVERY_TENANT, AnyRow
+
+log = logging.getLogger(__name__)
+_AT_ONCE = 50
+
+
+class ErrandRef(BaseModel):
+    """All else about an errand stays in the store, where an erasure finds it."""
+
+    tenant: str
+    id: str
+    kind: str
+
+
+class ErrandActivities:
+    def __init__(self, runtime: Runtime, client: Client) -> None:
+        self._runtime, self._client = runtime, client
+
+    @stage("run_errand")
+    async def run_errand(self, errand: ErrandRef) -> datetime | None:
+        """None when it is over, or when to call again."""
+        async with self._runtime.db.read(errand.tenant) as tx:
+            row = await errands.get_errand(tx, errand.id)
+        if row is None:
+            return None
+        if not row.cancelled:
+            due_at: datetime = row.due_at
+            if due_at > now():
+                return due_at
+            with suppress(Erased):
+                if again_at := await self._run(row):
+                    return again_at
+        async with self._runtime.db.write(errand.tenant) as tx:
+            await errands.remove(tx, errand.id)
+        return None
+
+    async def _run(self, row: AnyRow) -> datetime | None:
+        if row.kind != NOTICE:
+            return await handler(row.kind)(
+                self._runtime, await self._runtime.directory.tenant(row.tenant), row
+            )
+        ref = ConversationRef.model_validate(row.payload["ref"])
+        message = Message.model_validate(row.payload["message"] | {"received_at": row.created_at})
+        await signal_conversation(self._client, self._runtime.settings.task_queue, ref, message)
+        return None
+
+    async def dispatch_for_ever(self) -> None:
+        """Every worker does this. A second word of the same errand is harmless."""
+        with self._runtime.db.bus.watch(errands.TOPIC) as watch:
+            while True:
+                try:
+                    async with self._runtime.db.read(EVERY_TENANT) as tx:
+                        rows = await errands.undispatched(tx, _AT_ONCE)
+                    await asyncio.gather(*map(self._dispatch, rows))
+                except (
+                    Exception
+                ) as error:  # Whatever is down, the errands stay in the store until it is back.
+                    log.warning("Errands are waiting: %s", type(error).__name__)
+                    rows = []
+                if len(rows) < _AT_ONCE:
+                    await watch.wait(at_most=5)
+
+    async def _dispatch(self, row: AnyRow) -> None:
+        await self._client.start_workflow(
+            "Errand",
+            ErrandRef(tenant=row.tenant, id=row.id, kind=row.kind),
+            id=f"errand/{row.tenant}/{row.kind}/{row.id}",
+            task_queue=self._runtime.settings.task_queue,
+            start_signal="due",
+            start_signal_args=[now() if row.cancelled else row.due_at],
+        )
+        async with self._runtime.db.write(row.tenant) as tx:
+            await errands.mark_dispatched(tx, row)

@@ -1,0 +1,83 @@
+"""Save writes the draft. Publish freezes it as the version that customers meet."""
+
+from typing import TYPE_CHECKING, Any
+
+from onereply.agent import Agent
+from onereply.base import digest
+from onereply.errors import Conflict, NotFound
+from onereply.providers.models import Models
+from onereply.skills.catalog import Catalog
+from onereply.store import agents, audit, tenants
+from onereply.store.db import AnyRow, Tx
+from onereply.tenant import AgentState, Tenant
+
+if TYPE_CHECKING:
+    from onereply.runtime import Runtime
+
+
+def agent_state(tenant: Tenant, name: str) -> AgentState:
+    if name not in tenant.agents:
+        raise NotFound(f"The tenant {tenant.name} has no agent named {name}.")
+    return tenant.agents[name]
+
+
+async def save_draft(
+    runtime: "Runtime", tenant: str, name: str, agent: Agent, revision: int | None = None
+) -> int:
+    """With `revision`, only if the draft is still at it (0 for none). Saving the same again changes nothing."""
+    body = agent.written()
+    async with runtime.db.write(tenant) as tx:
+        await tenants.changed(tx)
+        row = await agents.get_agent(tx, name)
+        current: int = row.revision if row else 0
+        if row and row.draft == digest(body):
+            return current
+        _require_revision(current, revision)
+        await agents.put_draft(tx, name, await agents.put_document(tx, body), current + 1)
+    return current + 1
+
+
+async def publish(
+    runtime: "Runtime", tenant: Tenant, name: str, actor: str, revision: int | None = None, **noted: Any
+) -> int:
+    """Freeze the draft as `tenant` has it. `noted` goes into the audit log."""
+    state = agent_state(tenant, name)
+    _require_revision(state.revision, revision)
+    draft = await runtime.directory.document(tenant.name, state.draft)
+    runtime.shared(Catalog).check(tenant, draft)
+    model = runtime.shared(Models).choice(tenant, draft).model_dump(mode="json", exclude_none=True)
+    async with runtime.db.write(tenant.name) as tx:
+        row = await _locked(tx, name)
+        _require_revision(row.revision, state.revision)
+        frozen = await agents.put_document(tx, draft.written() | {"model": model})
+        version = await agents.add_version(tx, row, frozen, state.draft)
+        await audit.record(
+            tx, actor, "publish", agent=name, version=version, revision=state.revision, **noted
+        )
+    return version
+
+
+async def rollback(runtime: "Runtime", tenant: Tenant, name: str, actor: str, number: int) -> int:
+    """Publish a copy of an old version. The draft stays as it is."""
+    agent_state(tenant, name)
+    async with runtime.db.write(tenant.name) as tx:
+        row = await _locked(tx, name)
+        if (old := await agents.get_version(tx, name, number)) is None:
+            raise NotFound(f"The agent {name} has no version {number}.")
+        version = await agents.add_version(tx, row, old.document, old.source, copy_of=number)
+        await audit.record(tx, actor, "rollback", agent=name, version=version, copy_of=number)
+    return version
+
+
+async def _locked(tx: Tx, name: str) -> AnyRow:
+    await tenants.changed(tx)
+    row = await agents.get_agent(tx, name)
+    assert row is not None  # Agents are never deleted.
+    return row
+
+
+def _require_revision(current: int, expected: int | None) -> None:
+    if expected is not None and expected != current:
+        raise Conflict(
+            f"The draft is at revision {current}, not {expected}: someone saved it.", code="stale_revision"
+        )

@@ -1,0 +1,91 @@
+"""Admission: each message is claimed by exactly one turn."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from onereply.base import now
+from onereply.messages import MAX_TEXT, Message
+from onereply.store import conversations, messages
+from onereply.store.db import AnyRow, Tx
+from onereply.turn.types import Admission, Parcel
+
+MAX_BATCH_MESSAGES = 200
+MAX_BATCH_CHARACTERS = 120_000
+
+
+@dataclass
+class Batch:
+    """One customer's messages, up to a size. What follows the first that does not fit waits for the next turn."""
+
+    rows: dict[str, AnyRow] = field(default_factory=dict)
+    full: bool = False
+
+    def has_room(self, customer: str, text: str) -> bool:
+        if self.rows and not self.full:
+            size = sum(min(len(row.text), MAX_TEXT) for row in self.rows.values()) + min(len(text), MAX_TEXT)
+            another = customer != next(iter(self.rows.values())).customer
+            self.full = another or len(self.rows) >= MAX_BATCH_MESSAGES or size > MAX_BATCH_CHARACTERS
+        return not self.full
+
+
+def in_order(rows: list[AnyRow]) -> list[AnyRow]:
+    """By the sender's clock where the channel gives it, else by arrival."""
+    if any(row.sent_at for row in rows):
+        return sorted(rows, key=lambda row: (row.sent_at or row.at, row.seq))
+    return sorted(rows, key=lambda row: row.seq)
+
+
+def inbound(message: Message, conversation: str) -> dict[str, Any]:
+    """What a message changes on its conversation's row."""
+    if message.notice:
+        return {}
+    received_at = message.received_at or now()
+    return {
+        "customer": message.customer or conversation,
+        "last_inbound_at": min(message.sent_at or received_at, received_at),
+    }
+
+
+def newest(given: list[Message]) -> datetime:
+    return max((message.received_at or now() for message in given), default=now())
+
+
+async def admit(tx: Tx, request: Admission) -> tuple[AnyRow, Batch]:
+    """The conversation's row, and all that the turn has claimed. A retry gives the same."""
+    ref, turn, given = request.ref, request.turn_id, request.messages
+    since = request.turn.since if request.turn else newest(given)
+    changes = inbound(given[-1], ref.conversation) if given else {}
+    row = await conversations.touch(tx, ref, since, numbers=len(given), **changes)
+    batch = Batch()
+    if request.turn or request.parked or row.hold:
+        batch.rows = {one.id: one for one in await messages.of_turn(tx, ref.key, turn) if one.customer}
+    if request.parked or row.hold:
+        # A yes counts only with nothing unread, so under a hold we also take what is still on its way here.
+        statuses = ["parked", "waiting"] if row.hold else ["parked"]
+        for one in await messages.with_status(tx, ref.key, statuses, MAX_BATCH_MESSAGES + 1):
+            if batch.has_room(one.customer, one.text):
+                await messages.change(tx, ref.key, one.id, turn=turn, status="claimed")
+                batch.rows[one.id] = one
+    for seq, message in _numbered(row, given):
+        if message.id not in batch.rows:
+            fits = batch.has_room(message.customer or ref.conversation, message.text)
+            one = await messages.claim(tx, ref, message, seq, turn if fits else None)
+            if one.turn == turn:
+                batch.rows[one.id] = one
+    return row, batch
+
+
+async def park(tx: Tx, parcel: Parcel) -> None:
+    row = await conversations.touch(tx, parcel.ref, newest(parcel.messages), numbers=len(parcel.messages))
+    for seq, message in _numbered(row, parcel.messages):
+        await messages.claim(tx, parcel.ref, message, seq, None)
+
+
+def _numbered(row: AnyRow, given: list[Message]) -> list[tuple[int, Message]]:
+    """Without those that an erasure has overtaken."""
+    return [
+        (seq, message)
+        for seq, message in enumerate(given, row.seq - len(given) + 1)
+        if not (row.erased_at and message.received_at and message.received_at <= row.erased_at)
+    ]

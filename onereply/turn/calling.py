@@ -1,0 +1,57 @@
+"""Runs a skill's body, and puts what came of it in one shape."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pydantic import JsonValue
+
+from onereply.base import storable
+from onereply.errors import Erased, OneReplyError, TryLater
+from onereply.skills.skill import NoAnswer, SkillError, SkillRun
+from onereply.store.db import is_passing
+from onereply.turn.record import CallStatus
+
+log = logging.getLogger(__name__)
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Result:
+    status: CallStatus
+    content: str
+    """JSON, for the model."""
+    receipt: str | None = None
+    """What a completed write did, for the customer."""
+
+    @classmethod
+    def of(cls, status: CallStatus, value: JsonValue, receipt: str | None = None) -> "Result":
+        return cls(status, storable(json.dumps(value, ensure_ascii=False)), receipt)
+
+    @classmethod
+    def failure(cls, code: str, message: str, status: CallStatus = "failed") -> "Result":
+        return cls.of(status, {"error": {"code": code[:64], "message": message[:4000]}})
+
+
+async def bounded(body: Callable[[SkillRun], Awaitable[Value]], run: SkillRun) -> Value:
+    """Raises `SkillError` if nothing happened and `NoAnswer` if something may have. Trouble with our own
+    store passes through, to be retried."""
+    try:
+        async with asyncio.timeout(run.spec.timeout):
+            return await body(run)
+    except TimeoutError:
+        raise NoAnswer(f"No answer came within {run.spec.timeout:g} seconds.") from None
+    except TryLater as error:
+        raise NoAnswer(str(error)) from None
+    except (SkillError, NoAnswer, Erased):
+        raise
+    except OneReplyError as error:
+        raise SkillError(error.message, code=error.code) from None
+    except Exception as error:
+        if is_passing(error):
+            raise
+        log.exception("The skill %s failed", run.spec.label)
+        raise NoAnswer(f"The skill failed ({type(error).__name__}).") from None

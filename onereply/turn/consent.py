@@ -1,0 +1,48 @@
+"""What a batch of messages does to the write that waits for its yes."""
+
+from typing import Literal
+
+from onereply.guard.holds import Heard, Hold, answer_to
+from onereply.store.db import AnyRow
+from onereply.turn.material import Pinned
+from onereply.turn.said import readings_of, words_of
+
+Verdict = Literal["agreed", "ask_again", "declined", "stands", "void"]
+
+
+def verdict_on(hold: Hold, conversation: AnyRow, rows: list[AnyRow], pinned: Pinned, unread: bool) -> Verdict:
+    skill = pinned.skills.get(hold.skill)
+    # Measured at the answer's arrival, so that our own delay cannot expire it.
+    if skill is None or hold.expired(min(row.at for row in rows), pinned.agent.confirmation_ttl):
+        return "void"
+    answer = None if unread else answer_to(hold, [_heard(row) for row in rows], conversation.last_sent)
+    if answer == "no":
+        return "declined"
+    if skill.definition != hold.definition:
+        return "ask_again" if answer == "yes" else "void"
+    return "agreed" if answer == "yes" else "stands"
+
+
+def note_on(hold: Hold, verdict: Verdict) -> str:
+    if verdict == "void":
+        return (
+            f"The confirmation of {hold.skill} no longer stands, and nothing was done. "
+            "If the customer still wants it, call the skill again."
+        )
+    return (
+        f"This still waits for the customer's plain yes, and is not done: {hold.summary}\n"
+        f"You cannot confirm it. To change it, call {hold.skill} again. If they no longer want it, call "
+        "drop_pending. Otherwise just answer them: the question is asked again for you."
+    )
+
+
+def _heard(row: AnyRow) -> Heard:
+    only_words = all(one.kind == "audio" and not one.fault for one in readings_of(row))
+    return Heard(
+        customer=row.customer,
+        text=words_of(row),
+        received_at=row.at,
+        sent_at=row.sent_at,
+        button=row.extra.get("button"),
+        plain=row.role == "customer" and only_words,
+    )

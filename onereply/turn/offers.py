@@ -1,0 +1,87 @@
+"""Stage 3: which few of the agent's skills the model is offered, with no model call."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from onereply.guard.sensitive import asked_topics, covers
+from onereply.knowledge.skill import SEARCH_KNOWLEDGE
+from onereply.memory.history import Past
+from onereply.providers.models import Models
+from onereply.skills.control import CALL_HUMAN, DROP_PENDING
+from onereply.skills.selection import Selector
+from onereply.skills.skill import Skill
+from onereply.turn.material import Pinned
+from onereply.turn.record import Offer
+from onereply.turn.types import Turn
+
+if TYPE_CHECKING:
+    from onereply.runtime import Runtime
+
+_ALWAYS = (SEARCH_KNOWLEDGE.name, CALL_HUMAN.name)
+_covers = lru_cache(maxsize=8192)(covers)
+
+
+def allowed_at(skill: Skill, stage: str | None) -> bool:
+    return not skill.spec.stages or stage in skill.spec.stages
+
+
+def answers(skill: Skill, topic: str) -> bool:
+    """Whether it is a skill for this sensitive topic."""
+    spec = skill.spec
+    about = " ".join([skill.name, spec.description, *spec.examples])
+    return spec.effect == "read" and skill.name != CALL_HUMAN.name and _covers(topic, about)
+
+
+def choose(
+    skills: Mapping[str, Skill],
+    scores: Mapping[str, float],
+    limit: int,
+    *,
+    kept: Sequence[str] = (),
+    held: str | None = None,
+    topics: Sequence[str] = (),
+) -> list[Offer]:
+    """The best by intent, then those that must be there whatever the message says."""
+    ranked = sorted(
+        (name for name in skills if name not in (*_ALWAYS, DROP_PENDING.name)),
+        key=lambda n: -scores.get(n, 0),
+    )
+    offers = {name: Offer(name=name, why="intent") for name in ranked[:limit]}
+    for topic in topics:
+        if name := next((name for name in ranked if answers(skills[name], topic)), None):
+            offers.setdefault(name, Offer(name=name, why="sensitive"))
+    for name in (held, DROP_PENDING.name) if held else ():
+        offers.setdefault(name, Offer(name=name, why="held"))
+    for name in _ALWAYS:
+        offers.setdefault(name, Offer(name=name, why="always"))
+    for name in kept:
+        if name != DROP_PENDING.name:
+            offers.setdefault(name, Offer(name=name, why="previous_turn"))
+    for offer in offers.values():
+        offer.score = round(scores.get(offer.name, 0), 3)
+    return [offer for offer in offers.values() if offer.name in skills]
+
+
+async def select(
+    runtime: "Runtime",
+    pinned: Pinned,
+    turn: Turn,
+    text: str,
+    past: Past,
+    kept: Sequence[str],
+    held: str | None,
+) -> list[Offer]:
+    agent = pinned.agent
+    skills = {name: skill for name, skill in pinned.skills.items() if allowed_at(skill, turn.stage)}
+    choices = len(skills.keys() - {*_ALWAYS, DROP_PENDING.name})
+    scores: dict[str, float] = {}
+    # Where all fit there is nothing to rank, but the offline planner chooses by these scores.
+    offline = runtime.shared(Models).choice(pinned.tenant, agent).provider == "offline"
+    if choices > agent.limits.max_skills or offline:
+        last = past.exchanges[-1].messages if past.recent else []
+        previous = "\n".join(filter(None, (message.text for message in last)))
+        specs = [skill.spec for skill in skills.values()]
+        scores = dict(zip(skills, await runtime.shared(Selector).scores(specs, text, previous), strict=True))
+    topics = asked_topics(text, agent.sensitive) if choices > agent.limits.max_skills else []
+    return choose(skills, scores, agent.limits.max_skills, kept=kept, held=held, topics=topics)

@@ -1,0 +1,111 @@
+"""Stage 6, second half: the turn's record, its place in the history, and its bill."""
+
+import json
+from typing import TYPE_CHECKING, get_args
+
+from onereply.base import now
+from onereply.billing import usage
+from onereply.memory.history import History
+from onereply.skills.catalog import RESERVED
+from onereply.store import conversations, turns
+from onereply.store.db import AnyRow
+from onereply.turn.context import Carried
+from onereply.turn.deliver import reply_of
+from onereply.turn.ended import report_ended
+from onereply.turn.material import Material
+from onereply.turn.prompt import dialogue
+from onereply.turn.record import SkillCall, Span, Stage, TurnRecord, Usage, cost_of
+from onereply.turn.review import Dialogue, exchange_of
+from onereply.turn.types import Report
+from onereply.vocabulary import ModelMessage, ResultPart
+
+if TYPE_CHECKING:
+    from onereply.runtime import Runtime
+
+_RESULT_SHOWN = 2000
+
+
+async def persist(runtime: "Runtime", report: Report) -> None:
+    turn, ref, material = report.turn, report.turn.ref, runtime.shared(Material)
+    tenant = await runtime.directory.tenant(ref.tenant, turn.generation)
+    agent = await runtime.directory.document(ref.tenant, turn.document) if turn.document else None
+    steps = await dialogue(runtime, turn, report.steps)
+    record = _record(report, steps, await material.rows(turn))
+    exchange = exchange_of(turn, steps)
+    if reply := reply_of(turn, report.ending, agent):
+        exchange.messages.append(ModelMessage.of("assistant", reply.text))
+    async with runtime.db.write(ref.tenant) as tx:
+        conversation = await conversations.touch(
+            tx, ref, turn.since, state=_carried(report, record).model_dump()
+        )
+        row = await turns.put_record(
+            tx,
+            ref.key,
+            turn.id,
+            conversation.seq,
+            turn.started_at,
+            finish=record.finish,
+            agent=ref.agent,
+            channel=ref.channel,
+            duration_ms=(now() - turn.since).total_seconds() * 1000,
+            record=record.model_dump(mode="json"),
+        )
+        await runtime.shared(History).add(tx, ref, turn.customer, exchange)
+        await usage.record(tx, tenant, ref, turn.id, report.billed, turn.id)
+    material.forget(turn)
+    report_ended(runtime, ref, row)
+
+
+def _record(report: Report, steps: Dialogue, rows: list[AnyRow]) -> TurnRecord:
+    turn, first = report.turn, rows[0].extra if rows else {}
+    spans = [*report.spans, Span(stage="finish", at=now(), ms=0)]
+    # From the last message's arrival to the turn's start: the signal, and any wait behind another turn.
+    waited = max(0, (turn.started_at - turn.since).total_seconds() * 1000)
+    spans.insert(0, Span(stage="ingest", at=turn.since, ms=round(waited, 2)))
+    return TurnRecord(
+        id=turn.id,
+        version=turn.version,
+        finish=report.ending.finish,
+        detail=report.ending.detail,
+        started_at=turn.started_at,
+        message_ids=[key for step in report.steps for key in step.ids],
+        skills_offered=[offer.name for offer in report.offers],
+        selection=report.offers,
+        skill_calls=_calls(steps),
+        context=report.recalled,
+        facts=report.facts,
+        blocks=report.blocks,
+        model_calls=report.billed,
+        usage=Usage.of(report.billed),
+        cost=cost_of(report.billed),
+        timings_ms={name: round(sum(s.ms for s in spans if s.stage == name), 2) for name in get_args(Stage)},
+        spans=spans,
+        run_id=report.run_id,
+        trace=first.get("trace"),
+    )
+
+
+def _calls(steps: Dialogue) -> list[SkillCall]:
+    asked = {call.id: call for _, message in steps for call in message.calls}
+    return [
+        SkillCall(
+            id=part.call_id,
+            name=part.name,
+            arguments=asked[part.call_id].arguments,
+            effect="write" if step.write else "read",
+            status=step.status,
+            error=json.loads(part.content)["error"]["code"] if step.status in ("failed", "unknown") else None,
+            result=part.content[:_RESULT_SHOWN],
+        )
+        for step, message in steps
+        for part in message.parts
+        if isinstance(part, ResultPart) and step.status
+    ]
+
+
+def _carried(report: Report, record: TurnRecord) -> Carried:
+    """The skills that the turn used or, if it only asked something back, the one that it seemed to be after."""
+    used = [call.name for call in record.skill_calls if call.name in record.skills_offered]
+    likely = [offer.name for offer in report.offers if offer.why == "intent"][:1]
+    skills = [name for name in dict.fromkeys(used or likely) if name not in RESERVED]
+    return Carried(stage=report.turn.stage, skills=skills[-4:], language=report.turn.language)

@@ -1,0 +1,15 @@
+"""Times the stages of a turn."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from onereply.base import now
+from onereply.turn.record import Span, Stage
+
+
+@contextmanager
+def timed(spans: list[Span], stage: Stage, name: str = "") -> Iterator[None]:
+    at, start = now(), time.perf_counter()
+    yield
+    spans.append(Span(stage=stage, name=name, at=at, ms=round((time.perf_counter() - start) * 1000, 2)))

@@ -1,0 +1,100 @@
+"""What routes share: paths, access and paging."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from fastapi import Depends, Path, Query, Request
+from pydantic import BaseModel
+
+from onereply.base import NAME_PATTERN
+from onereply.errors import Invalid
+from onereply.messages import ConversationRef
+from onereply.runtime import Runtime
+from onereply.tenant import Tenant
+from starter.api.auth import Caller, caller
+from starter.ingest import Ingest
+
+T = "/v1/tenants/{tenant}"
+A = T + "/agents/{agent}"
+# A conversation's id may hold a slash, which arrives decoded.
+C = A + "/channels/{channel}/conversations/{conversation:path}"
+
+Item = TypeVar("Item")
+NamePath = Annotated[str, Path(pattern=NAME_PATTERN)]
+Who = Annotated[Caller, Depends(caller)]
+
+
+async def _runtime(request: Request) -> Runtime:
+    runtime: Runtime = request.app.state.runtime
+    return runtime
+
+
+async def _ingest(request: Request) -> Ingest:
+    ingest: Ingest = request.app.state.ingest
+    return ingest
+
+
+Rt = Annotated[Runtime, Depends(_runtime)]
+Intake = Annotated[Ingest, Depends(_ingest)]
+
+
+async def _owned(tenant: NamePath, who: Who, runtime: Rt) -> Tenant:
+    who.require(tenant)
+    return await runtime.directory.tenant(tenant)
+
+
+async def _staffed(tenant: NamePath, who: Who, runtime: Rt) -> Tenant:
+    who.require(tenant, staff=True)
+    return await runtime.directory.tenant(tenant)
+
+
+Owned = Annotated[Tenant, Depends(_owned)]
+Staffed = Annotated[Tenant, Depends(_staffed)]
+
+
+async def _ref(
+    owner: Staffed,
+    agent: NamePath,
+    channel: NamePath,
+    conversation: Annotated[str, Path(min_length=1, max_length=256)],
+) -> ConversationRef:
+    return ConversationRef(tenant=owner.name, agent=agent, channel=channel, conversation=conversation)
+
+
+Ref = Annotated[ConversationRef, Depends(_ref)]
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = None
+    """Pass it as `?cursor=` for the next page."""
+
+
+@dataclass(frozen=True)
+class Window:
+    after: int
+    limit: int
+
+    def page(self, items: Sequence[Item], position: Callable[[Item], int]) -> Page[Item]:
+        """For up to `limit` items that were read from `after` on."""
+        return Page(items=list(items), next=str(position(items[-1])) if len(items) >= self.limit else None)
+
+    def slice(self, everything: Sequence[Item]) -> Page[Item]:
+        end = self.after + self.limit
+        return Page(
+            items=list(everything[self.after : end]), next=str(end) if end < len(everything) else None
+        )
+
+
+def position(cursor: str | None) -> int:
+    if cursor and not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 11 and int(cursor) < 2**31):
+        raise Invalid("This cursor is not one that we gave.")
+    return int(cursor or 0)
+
+
+async def _window(cursor: str | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 100) -> Window:
+    return Window(position(cursor), limit)
+
+
+Paging = Annotated[Window, Depends(_window)]

@@ -1,0 +1,64 @@
+"""Every failure leaves as `{"error": {"code", "message"}}`."""
+
+import logging
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
+
+from onereply.base import storable
+from onereply.errors import Invalid, OneReplyError, Unavailable, describe, describe_faults
+from onereply.store.db import is_passing
+
+log = logging.getLogger(__name__)
+
+
+class Fault(BaseModel):
+    code: str
+    message: str
+
+
+class Failure(BaseModel):
+    error: Fault
+
+
+def respond(error: OneReplyError) -> JSONResponse:
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}}
+    body = {"error": storable({"code": error.code, "message": error.message, **error.details})}
+    return JSONResponse(body, error.status, headers.get(error.status))
+
+
+async def _handle(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, OneReplyError):
+        return respond(error)
+    if isinstance(error, RequestValidationError):
+        faults = [{**fault, "loc": fault["loc"][1:] or fault["loc"]} for fault in error.errors()]
+        return respond(Invalid(describe_faults(faults)))
+    if isinstance(error, ValidationError):
+        return respond(Invalid(describe(error)))
+    if isinstance(error, HTTPException):
+        code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
+        return JSONResponse(
+            {"error": {"code": code, "message": error.detail}}, error.status_code, error.headers
+        )
+    if is_passing(error):
+        return respond(Unavailable("The database is out of reach. Try again."))
+    log.error("A request failed", exc_info=error)
+    return JSONResponse({"error": {"code": "internal", "message": "See the server's log."}}, 500)
+
+
+def install(app: FastAPI) -> None:
+    expected = (
+        OneReplyError,
+        RequestValidationError,
+        ValidationError,
+        HTTPException,
+        SQLAlchemyError,
+        OSError,
+    )
+    for kind in (*expected, Exception):
+        app.add_exception_handler(kind, _handle)

@@ -1,0 +1,109 @@
+"""Drafts and versions."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Response
+from pydantic import BaseModel, Field
+
+from onereply import publishing
+from onereply.agent import Agent
+from onereply.base import Strict
+from onereply.store import agents
+from starter.api.deps import A, NamePath, Owned, Page, Paging, Rt, T, Who
+
+router = APIRouter(tags=["Agents"])
+Number = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class AgentItem(BaseModel):
+    name: str
+    revision: int
+    version: int | None
+
+
+class Saved(BaseModel):
+    revision: int
+
+
+class Publish(Strict):
+    revision: Number | None = None
+
+
+class Rollback(Strict):
+    version: Number
+
+
+class Published(BaseModel):
+    version: int
+
+
+class VersionItem(Published):
+    created_at: datetime
+    copy_of: int | None
+    document: dict[str, Any]
+    """As it runs, with the model that its defaults resolved to."""
+    source: dict[str, Any]
+    """The draft as it was written."""
+
+
+@router.get(T + "/agents")
+async def list_agents(owner: Owned, paging: Paging) -> Page[AgentItem]:
+    items = [
+        AgentItem(name=name, revision=one.revision, version=one.version) for name, one in owner.agents.items()
+    ]
+    return paging.slice(items)
+
+
+@router.put(A + "/draft")
+async def save_draft(
+    agent: NamePath,
+    document: Agent,
+    owner: Owned,
+    runtime: Rt,
+    if_match: Annotated[str | None, Header(pattern=r'^"?[0-9]{1,9}"?$')] = None,
+) -> Saved:
+    """Only debug chat reads the draft. With `If-Match: "REVISION"`, a draft that has moved on gives 409."""
+    expected = int(if_match.strip('"')) if if_match else None
+    return Saved(revision=await publishing.save_draft(runtime, owner.name, agent, document, expected))
+
+
+@router.get(A + "/draft")
+async def get_draft(agent: NamePath, owner: Owned, runtime: Rt, response: Response) -> dict[str, Any]:
+    """The document as it was written. Its revision is the `ETag`."""
+    state = publishing.agent_state(owner, agent)
+    response.headers["ETag"] = f'"{state.revision}"'
+    return (await runtime.directory.document(owner.name, state.draft)).written()
+
+
+@router.post(A + "/publish")
+async def publish(
+    agent: NamePath, owner: Owned, who: Who, runtime: Rt, body: Publish | None = None
+) -> Published:
+    """Freeze the draft as the next version."""
+    revision = body.revision if body else None
+    return Published(version=await publishing.publish(runtime, owner, agent, who.name, revision))
+
+
+@router.post(A + "/rollback")
+async def rollback(agent: NamePath, body: Rollback, owner: Owned, who: Who, runtime: Rt) -> Published:
+    """Publish a copy of an old version."""
+    return Published(version=await publishing.rollback(runtime, owner, agent, who.name, body.version))
+
+
+@router.get(A + "/versions")
+async def list_versions(agent: NamePath, owner: Owned, runtime: Rt, paging: Paging) -> Page[VersionItem]:
+    publishing.agent_state(owner, agent)
+    async with runtime.db.read(owner.name) as tx:
+        rows = await agents.list_versions(tx, agent, paging.after, paging.limit)
+    items = [
+        VersionItem(
+            version=row.number,
+            created_at=row.created_at,
+            copy_of=row.copy_of,
+            document=row.body,
+            source=(await runtime.directory.document(owner.name, row.source)).written(),
+        )
+        for row in rows
+    ]
+    return paging.page(items, lambda item: item.version)

@@ -1,0 +1,123 @@
+"""A conversation: post a message, and read its messages, turns and events."""
+
+import uuid
+from typing import Annotated, Self
+
+from fastapi import APIRouter, Header, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Base64Bytes, BaseModel, Field, JsonValue, model_validator
+
+from onereply.base import Strict, Text, Url
+from onereply.errors import Forbidden, NotFound
+from onereply.feed import MessageItem, Reply, ended_turn_of, follow, message_item
+from onereply.media import files
+from onereply.messages import API, DEBUG, MAX_ATTACHMENTS, Attachment, ConversationRef, Id, Message, Moment
+from onereply.runtime import Runtime
+from onereply.store import messages, stash, turns
+from onereply.turn.ended import record_of
+from onereply.turn.execute import result_key
+from onereply.turn.record import Finish, TurnRecord
+from starter.api.deps import C, Intake, Owned, Page, Paging, Ref, Rt, position
+from starter.api.events import event_stream
+from starter.ingest import require_answerable
+
+router = APIRouter(prefix=C, tags=["Conversations"])
+
+
+class NewAttachment(Strict):
+    media_type: Id
+    name: Annotated[Text, Field(max_length=512)] | None = None
+    data: Base64Bytes | None = None
+    url: Url | None = None
+    lat: float | None = Field(None, ge=-90, le=90)
+    lng: float | None = Field(None, ge=-180, le=180)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if [self.data, self.url, self.lat].count(None) != 2 or (self.lat is None) != (self.lng is None):
+            raise ValueError("needs one of `data`, `url`, or `lat` with `lng`")
+        return self
+
+    async def kept(self, runtime: Runtime, ref: ConversationRef, customer: str) -> Attachment:
+        if self.data is None:
+            return Attachment(**self.model_dump(exclude={"data"}))
+        return await files.keep(runtime, ref, customer, self.data, self.media_type, self.name)
+
+
+class NewMessage(Strict, coerce_numbers_to_str=True):
+    text: Text = ""
+    id: Id | None = None
+    customer: Id | None = None
+    sent_at: Moment | None = None
+    attachments: list[NewAttachment] = Field([], max_length=MAX_ATTACHMENTS)
+    button: Id | None = None
+    keep_history: bool = False
+    """Debug chat only: carry this conversation's own turns."""
+    live_writes: bool = False
+    """Debug chat only: really run write skills."""
+    results: dict[str, JsonValue] = {}
+    """Debug chat only: fixed results by skill name."""
+
+
+class Accepted(BaseModel):
+    id: str
+
+
+class Answered(Accepted):
+    finish: Finish
+    reply: Reply | None
+
+
+@router.post("/messages", status_code=202, responses={200: {"model": Answered}})
+async def post_message(
+    body: NewMessage,
+    ref: Ref,
+    owner: Owned,
+    runtime: Rt,
+    ingest: Intake,
+    response: Response,
+    wait: Annotated[float, Query(ge=0, le=600)] = 0,
+) -> Answered | Accepted:
+    """With `wait`, 200 and the reply of the turn that covered this message, if it ends in that many seconds."""
+    if ref.channel not in (API, DEBUG):
+        raise Forbidden(f"Only the channels {API} and {DEBUG} take messages here.", code="wrong_channel")
+    require_answerable(owner, ref, body.text)
+    kept = [await one.kept(runtime, ref, body.customer or ref.conversation) for one in body.attachments]
+    message = Message(**dict(body) | {"id": body.id or uuid.uuid4().hex, "attachments": kept})
+    await ingest.accept(ref, message)
+    if wait and (ended := await ended_turn_of(runtime, ref, message.id, wait)):
+        response.status_code = 200
+        return Answered(id=message.id, finish=ended.finish, reply=ended.reply)
+    return Accepted(id=message.id)
+
+
+@router.get("/messages")
+async def list_messages(ref: Ref, runtime: Rt, paging: Paging) -> Page[MessageItem]:
+    async with runtime.db.read(ref.tenant) as tx:
+        rows = await messages.list_messages(tx, ref.key, paging.after, paging.limit)
+    return paging.page([message_item(row) for row in rows], lambda item: item.seq)
+
+
+@router.get("/turns")
+async def list_turns(ref: Ref, owner: Owned, runtime: Rt, paging: Paging) -> Page[TurnRecord]:
+    async with runtime.db.read(ref.tenant) as tx:
+        rows = await turns.list_turns(tx, ref.key, paging.after, paging.limit)
+    return paging.page([record_of(row) for row in rows], lambda _: rows[-1].seq)
+
+
+@router.get("/result")
+async def get_whole_result(turn: Id, call: Id, ref: Ref, owner: Owned, runtime: Rt) -> Response:
+    """The whole of a skill's result that was cut for the model."""
+    async with runtime.db.read(ref.tenant) as tx:
+        body = await stash.get(tx, ref.key, result_key(turn, call))
+    if body is None:
+        raise NotFound("No result of that call was cut.")
+    return Response(body, media_type="application/json")
+
+
+@router.get("/events", response_class=StreamingResponse)
+async def follow_events(
+    ref: Ref, runtime: Rt, last_event_id: Annotated[str | None, Header()] = None, cursor: str | None = None
+) -> StreamingResponse:
+    """Server-sent events `message`, `typing` and `turn`, from the start or after `Last-Event-ID`."""
+    return event_stream(follow(runtime, ref, position(last_event_id or cursor)))

@@ -1,0 +1,102 @@
+"""Takeovers, staff messages and tickets."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path
+from pydantic import BaseModel, Field
+
+from onereply import staff
+from onereply.base import Strict, Text
+from onereply.errors import NotFound
+from onereply.messages import MAX_TEXT, Id
+from onereply.publishing import agent_state
+from onereply.store import tickets
+from onereply.store.db import AnyRow
+from starter.api.deps import C, Page, Paging, Ref, Rt, Staffed, T, Who
+
+router = APIRouter(tags=["Staff"])
+Status = Literal["open", "resolved"]
+TicketPath = Annotated[int, Path(ge=1, lt=2**63)]
+
+
+class Holder(BaseModel):
+    held_by: Literal["staff", "agent"]
+
+
+class StaffMessage(Strict):
+    text: Annotated[Text, Field(min_length=1, max_length=MAX_TEXT, pattern=r"\S")]
+    id: Id | None = None
+
+
+class Written(BaseModel):
+    id: str
+
+
+class Ticket(BaseModel):
+    id: int
+    status: Status
+    reason: str
+    detail: str
+    agent: str
+    channel: str
+    conversation: str
+    customer: str | None
+    created_at: datetime
+    resolved_at: datetime | None
+
+    @classmethod
+    def of(cls, row: AnyRow) -> "Ticket":
+        return cls.model_validate({**row._mapping, "conversation": row.name})
+
+
+class TicketChange(Strict):
+    status: Status
+
+
+@router.post(C + "/takeover")
+async def take_over(ref: Ref, owner: Staffed, who: Who, runtime: Rt) -> Holder:
+    """Silence the agent until a release, the ticket's resolution, or `takeover_idle` with no word from staff."""
+    agent_state(owner, ref.agent)
+    await staff.take_over(runtime, ref, who.name)
+    return Holder(held_by="staff")
+
+
+@router.post(C + "/release")
+async def release(ref: Ref, owner: Staffed, who: Who, runtime: Rt) -> Holder:
+    agent_state(owner, ref.agent)
+    await staff.release(runtime, ref, who.name)
+    return Holder(held_by="agent")
+
+
+@router.post(C + "/staff-messages")
+async def post_staff_message(body: StaffMessage, ref: Ref, owner: Staffed, who: Who, runtime: Rt) -> Written:
+    """Write to the customer, which also takes the conversation over."""
+    agent_state(owner, ref.agent)
+    return Written(id=await staff.say(runtime, ref, body.text, who.name, body.id))
+
+
+@router.get(T + "/tickets")
+async def list_tickets(
+    owner: Staffed, runtime: Rt, paging: Paging, status: Status | None = None
+) -> Page[Ticket]:
+    async with runtime.db.read(owner.name) as tx:
+        rows = await tickets.list_tickets(tx, paging.after, paging.limit, status)
+    return paging.page([Ticket.of(row) for row in rows], lambda ticket: ticket.id)
+
+
+@router.get(T + "/tickets/{ticket}")
+async def get_ticket(ticket: TicketPath, owner: Staffed, runtime: Rt) -> Ticket:
+    async with runtime.db.read(owner.name) as tx:
+        if (row := await tickets.get_ticket(tx, ticket)) is None:
+            raise NotFound(f"There is no ticket with the id {ticket}.")
+    return Ticket.of(row)
+
+
+@router.patch(T + "/tickets/{ticket}")
+async def change_ticket(
+    ticket: TicketPath, body: TicketChange, owner: Staffed, who: Who, runtime: Rt
+) -> Ticket:
+    """Resolving a ticket also ends the takeover of its conversation."""
+    await staff.set_ticket_status(runtime, owner, ticket, body.status, who.name)
+    return await get_ticket(ticket, owner, runtime)

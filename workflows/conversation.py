@@ -1,0 +1,166 @@
+"""One workflow for each conversation. Signals only queue; the main loop does the work."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from temporalio import workflow
+from temporalio.common import RawValue, SearchAttributeKey
+from temporalio.exceptions import ActivityError, ApplicationError
+
+from activities.keeping import KeepingActivities
+from activities.stage import ERASED
+from onereply.errors import describe
+from onereply.messages import ConversationRef, Message
+from onereply.turn.types import Housekeeping, SetAside
+from workflows.inbox import Inbox
+from workflows.policy import PATIENTLY, PROMPTLY, cause_of
+from workflows.turn import TurnRun, park_overflow
+
+SEARCH_ATTRIBUTES = {"tenant": "Tenant", "agent": "Agent", "channel": "Channel"}
+_MAX_EVENTS = 2000
+_TURNS_PER_MEMORY_UPDATE = 10
+
+
+class Carried(BaseModel):
+    """All that crosses continue-as-new. A held write is in the store, so it outlives any run."""
+
+    version: int = 1
+    inbox: list[Message] = []
+    parked: bool = False
+    faults: list[str] = []
+    turns: int = 0
+    unremembered: int = 0
+    housekeeping: Housekeeping = Housekeeping()
+
+
+@workflow.defn(name="Conversation")
+class Conversation:
+    @workflow.init
+    def __init__(self, start: Any = None) -> None:
+        carried = start.get("carried") if isinstance(start, dict) else None
+        self._state = Carried.model_validate(carried or {})
+        self._inbox = Inbox(self._state.inbox, self._state.parked, workflow.now())
+        self._turn: TurnRun | None = None
+        self._active_at = workflow.now()
+        self._indexed = False
+        self._tending: asyncio.Task[None] | None = None
+
+    @workflow.run
+    async def run(self, start: Any = None) -> None:
+        ref, state, inbox = _checked(start), self._state, self._inbox
+        while True:
+            await self._set_aside_faults(ref)
+            if inbox.waiting:
+                await self._take_turn(ref)
+            info = workflow.info()
+            if info.is_continue_as_new_suggested() or info.get_current_history_length() > _MAX_EVENTS:
+                await park_overflow(ref, inbox)
+                state.inbox, state.parked = inbox.take(), inbox.parked
+                workflow.continue_as_new({**ref.model_dump(), "carried": state.model_dump(mode="json")})
+            if self._tending is None or self._tending.done():
+                self._tending = asyncio.create_task(self._tend(ref))
+            await workflow.wait_condition(self._has_work_or_is_idle)
+            if not (inbox.waiting or state.faults):
+                return
+
+    @workflow.signal(dynamic=True)
+    def receive(self, name: str, arguments: Sequence[RawValue]) -> None:
+        """The signal `message`. Taken raw, so that no payload can fail the workflow task and block the rest."""
+        try:
+            if name != "message" or len(arguments) != 1:
+                raise ValueError
+            message = Message.model_validate_json(arguments[0].payload.data)
+        except ValidationError as error:
+            self._state.faults.append(f"A malformed `message` signal was set aside: {describe(error)}")
+        except ValueError:
+            self._state.faults.append("A signal was set aside: the only one is `message`, with one argument.")
+        else:
+            self._inbox.add(message, workflow.now())
+
+    @workflow.query(name="state", description="The phase, and how many messages wait")
+    def state(self) -> dict[str, Any]:
+        return {
+            "phase": self._turn.phase if self._turn else "idle",
+            "queue_depth": len(self._inbox),
+            "parked": self._inbox.parked,
+            "turns": self._state.turns,
+        }
+
+    def _has_work_or_is_idle(self) -> bool:
+        return bool(self._inbox.waiting or self._state.faults or (self._tending and self._tending.done()))
+
+    async def _take_turn(self, ref: ConversationRef) -> None:
+        state, self._turn = self._state, (turn := TurnRun(ref, self._inbox))
+        workflow.set_current_details(f"Turn {state.turns + 1} is under way.")
+        try:
+            if ending := await turn.run():
+                state.turns += 1
+                state.housekeeping = turn.progress.context.housekeeping
+                state.unremembered += turn.progress.context.rules.memory
+                workflow.set_current_details(f"Turn {state.turns} finished as `{ending.finish}`. Waiting.")
+        except ActivityError as error:
+            if cause_of(error) != ERASED:
+                state.faults.append(
+                    f"Turn {turn.id} was set aside: {error.activity_type} failed with {cause_of(error)}."
+                )
+        self._turn, self._active_at = None, workflow.now()
+        if state.housekeeping.search_attributes and not self._indexed:
+            self._indexed = True
+            keys = {
+                SearchAttributeKey.for_keyword(name): getattr(ref, part)
+                for part, name in SEARCH_ATTRIBUTES.items()
+            }
+            workflow.upsert_search_attributes([key.value_set(value) for key, value in keys.items()])
+
+    async def _set_aside_faults(self, ref: ConversationRef) -> None:
+        if self._state.faults:
+            detail, self._state.faults = "\n".join(self._state.faults)[:2000], []
+            job = SetAside(ref=ref, cause=workflow.uuid4().hex, detail=detail, since=workflow.now())
+            with suppress(ActivityError):
+                await workflow.execute_activity_method(
+                    KeepingActivities.set_aside, job, summary="open a ticket", **PROMPTLY
+                )
+
+    async def _tend(self, ref: ConversationRef) -> None:
+        """Updates memory after a pause, and returns once the conversation is idle. No turn starts a timer."""
+        state = self._state
+        while True:
+            silence = 0 if self._turn else (workflow.now() - self._active_at).total_seconds()
+            idle_in = state.housekeeping.idle_close - silence
+            remember_in = min(state.housekeeping.memory_delay - silence, idle_in)
+            if not state.unremembered and idle_in <= 0:
+                return
+            if not state.unremembered:
+                await _wait_until(lambda: state.unremembered > 0, idle_in, "close when idle")
+            elif remember_in > 0 and state.unremembered < _TURNS_PER_MEMORY_UPDATE:
+                await _wait_until(
+                    lambda: state.unremembered >= _TURNS_PER_MEMORY_UPDATE, remember_in, "then remember"
+                )
+            else:
+                turns = state.unremembered
+                with suppress(ActivityError):
+                    await workflow.execute_activity_method(
+                        KeepingActivities.update_memory, ref, summary="memory", **PATIENTLY
+                    )
+                state.unremembered -= turns
+
+
+async def _wait_until(condition: Callable[[], bool], seconds: float, summary: str) -> None:
+    with suppress(TimeoutError):
+        await workflow.wait_condition(condition, timeout=timedelta(seconds=seconds), timeout_summary=summary)
+
+
+def _checked(start: Any) -> ConversationRef:
+    try:
+        ref = ConversationRef.model_validate(start)
+    except ValidationError as error:
+        raise ApplicationError(
+            f"The input is not a conversation: {describe(error)}", non_retryable=True
+        ) from None
+    if workflow.info().workflow_id != ref.workflow_id:
+        raise ApplicationError(f"The workflow's id must be {ref.workflow_id}", non_retryable=True)
+    return ref

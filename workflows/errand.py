@@ -1,0 +1,36 @@
+"""A durable timer and the work after it: an alert, a staff message, a reminder."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from temporalio import workflow
+
+from activities.errands import ErrandActivities, ErrandRef
+from workflows.policy import PATIENTLY
+
+
+@workflow.defn(name="Errand")
+class Errand:
+    def __init__(self) -> None:
+        self._told: datetime | None = None
+
+    @workflow.run
+    async def run(self, errand: ErrandRef) -> None:
+        due_at: datetime | None = None
+        while due_at := self._told or due_at:
+            self._told = None
+            if due_at > workflow.now():
+                with suppress(TimeoutError):
+                    await workflow.wait_condition(
+                        lambda: self._told is not None,
+                        timeout=due_at - workflow.now(),
+                        timeout_summary=errand.kind,
+                    )
+            if self._told is None:
+                due_at = await workflow.execute_activity_method(
+                    ErrandActivities.run_errand, errand, summary=errand.kind, **PATIENTLY
+                )
+
+    @workflow.signal(name="due")
+    def due(self, at: datetime) -> None:
+        self._told = at

@@ -1,0 +1,54 @@
+"""The messages that a conversation has received and no turn has taken."""
+
+from collections import deque
+from datetime import datetime
+
+from onereply.messages import Message
+
+# A payload must stay under 256 KB, and one message may be a third of that.
+MAX_BYTES = 96_000
+MAX_MESSAGES = 200
+_LONGEST_TEXT = 24_000
+
+
+class Inbox:
+    def __init__(self, messages: list[Message], parked: bool, at: datetime) -> None:
+        self._queue: deque[tuple[Message, int]] = deque()
+        self._bytes = 0
+        self.parked = parked
+        """Older messages wait in the store."""
+        self.last_arrival = at
+        for message in messages:
+            self.add(message, at)
+
+    def __len__(self) -> int:
+        return len(self._queue)
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._queue) or self.parked
+
+    @property
+    def overfull(self) -> bool:
+        return len(self._queue) > MAX_MESSAGES or (self._bytes > MAX_BYTES and len(self._queue) > 1)
+
+    def add(self, message: Message, at: datetime) -> None:
+        message.received_at = message.received_at or at
+        message.text = message.text[:_LONGEST_TEXT]
+        size = len(message.model_dump_json().encode())
+        self._queue.append((message, size))
+        self._bytes += size
+        self.last_arrival = at
+
+    def take(self) -> list[Message]:
+        """The oldest, as many as one payload holds."""
+        taken, total = list[Message](), 0
+        while self._queue and len(taken) < MAX_MESSAGES:
+            message, size = self._queue[0]
+            if taken and total + size > MAX_BYTES:
+                break
+            self._queue.popleft()
+            taken.append(message)
+            total += size
+        self._bytes -= total
+        return taken

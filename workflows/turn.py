@@ -1,0 +1,197 @@
+"""One turn, from its batch to its finish."""
+
+import asyncio
+from datetime import timedelta
+
+from temporalio import workflow
+from temporalio.exceptions import ActivityError
+
+from activities.context import ContextActivities
+from activities.decide import DecideActivities
+from activities.execute import ExecuteActivities
+from activities.finish import FinishActivities
+from activities.keeping import KeepingActivities
+from activities.stage import ERASED
+from onereply.messages import ConversationRef
+from onereply.turn.progress import Progress
+from onereply.turn.types import Admission, Call, Context, Decision, Delivery, Ending, MediaToRead, Parcel
+from workflows.inbox import Inbox
+from workflows.policy import PROMPTLY, cause_of
+
+MAX_REDRAFTS = 3
+
+
+async def park_overflow(ref: ConversationRef, inbox: Inbox) -> None:
+    while inbox.overfull:
+        parcel = Parcel(ref=ref, messages=inbox.take())
+        inbox.parked = True
+        await workflow.execute_activity_method(
+            KeepingActivities.park_messages, parcel, summary="park a backlog", **PROMPTLY
+        )
+
+
+class TurnRun:
+    progress: Progress
+
+    def __init__(self, ref: ConversationRef, inbox: Inbox) -> None:
+        self.id = workflow.uuid4().hex
+        self.phase = "context"
+        self._ref, self._inbox = ref, inbox
+        self._redrafts = 0
+
+    async def run(self) -> Ending | None:
+        """None if the batch held only duplicates."""
+        context = await self._load(Admission(ref=self._ref, turn_id=self.id))
+        if context.turn is None:
+            return None
+        self.progress = Progress(context.turn, context)
+        try:
+            await self._complete_batch()
+            ending = await self._answer()
+        except ActivityError as error:
+            if cause_of(error) == ERASED:
+                raise
+            ending = Ending.bad(
+                "model_error", f"The step {error.activity_type} failed with {cause_of(error)}."
+            )
+        return await self._finish(ending)
+
+    async def _complete_batch(self) -> None:
+        await self._read_media()
+        if self.progress.context.rules.quiet_ms:
+            await self._wait_for_quiet()
+            await self._admit_more()
+        # A yes counts only with nothing unread behind it.
+        while self.progress.context.call and self._inbox:
+            await self._admit_more()
+
+    async def _answer(self) -> Ending:
+        progress = self.progress
+        if held := progress.context.call:
+            await self._execute([held])
+        while (ending := progress.ending or progress.past_a_limit()) is None:
+            if await self._append() and progress.ending:
+                continue
+            decision = await self._decide()
+            if decision.is_final and await self._redraft():
+                continue
+            progress.accept(decision)
+            await self._execute(decision.calls)
+            if decision.calls and progress.only_asks_to_confirm and await self._redraft():
+                progress.take_back_question()
+        return ending
+
+    async def _finish(self, planned: Ending) -> Ending:
+        """Deliver and record side by side. If delivery cannot go as planned, both are done again."""
+        self.phase = "finish"
+        while True:
+            ending = self.progress.completed(planned)
+            delivery = asyncio.create_task(self._deliver(ending))
+            try:
+                await self._record(ending)
+            finally:
+                # A record that cannot be stored must not let the next turn overtake this reply.
+                instead = await delivery
+            if instead is None:
+                return ending
+            planned = instead
+
+    async def _load(self, request: Admission, *, take: bool = True) -> Context:
+        self.phase = "context"
+        if take:
+            await park_overflow(self._ref, self._inbox)
+            request.messages = self._inbox.take()
+        request.parked, self._inbox.parked = self._inbox.parked, False
+        context = await workflow.execute_activity_method(
+            ContextActivities.load_context, request, summary="context and skills", **PROMPTLY
+        )
+        self._inbox.parked = context.parked
+        return context
+
+    async def _admit_more(self) -> bool:
+        if not self._inbox:
+            return False
+        new = self.progress.load(await self._load(self.progress.admission()))
+        await self._read_media()
+        return new
+
+    async def _append(self) -> bool:
+        """Under APPEND, take in what has arrived. True if there was a new message."""
+        # Past the cap a message opens the next turn, so that a talkative customer gets an answer.
+        appending = self.progress.context.rules.append and self._redrafts < MAX_REDRAFTS
+        return appending and await self._admit_more()
+
+    async def _redraft(self) -> bool:
+        """Whether a message that the model has not seen makes its decision stale."""
+        stale = await self._append()
+        self._redrafts += stale
+        return stale
+
+    async def _wait_for_quiet(self) -> None:
+        self.phase = "waiting for a pause"
+        rules, inbox = self.progress.context.rules, self._inbox
+        ceiling = workflow.now() + timedelta(milliseconds=rules.max_wait_ms)
+        while (
+            until := min(inbox.last_arrival + timedelta(milliseconds=rules.quiet_ms), ceiling)
+        ) > workflow.now():
+            await workflow.sleep(until - workflow.now(), summary="wait for a pause")
+
+    async def _read_media(self) -> None:
+        progress = self.progress
+        while progress.context.unread_media and not progress.context.ending:
+            self.phase = "media"
+            jobs = [MediaToRead(turn=progress.turn, message=key) for key in progress.context.unread_media]
+            await asyncio.gather(
+                *(
+                    workflow.execute_activity_method(
+                        ContextActivities.read_media, job, summary="media", **PROMPTLY
+                    )
+                    for job in jobs
+                )
+            )
+            progress.load(await self._load(progress.admission(), take=False))
+
+    async def _decide(self) -> Decision:
+        self.phase = "decide"
+        decision = await workflow.execute_activity_method(
+            DecideActivities.call_model,
+            self.progress.ask(),
+            summary=f"model: {self.progress.model}",
+            **PROMPTLY,
+        )
+        self.progress.bill(decision)
+        return decision
+
+    async def _execute(self, calls: list[Call]) -> None:
+        """Reads run side by side. Writes follow one at a time, since each may end the turn."""
+        reads = [call for call in calls if not call.write]
+        for group in (reads, *([call] for call in calls if call.write)):
+            self.phase = "execute"
+            running = [
+                workflow.start_activity_method(
+                    ExecuteActivities.run_skill,
+                    self.progress.execution(call),
+                    summary=f"skill: {call.name}",
+                    **PROMPTLY,
+                )
+                for call in group
+            ]
+            for call, outcome in zip(group, running, strict=True):
+                self.progress.absorb(call, await outcome)
+
+    async def _deliver(self, ending: Ending) -> Ending | None:
+        job = Delivery(turn=self.progress.turn, ending=ending)
+        try:
+            return await workflow.execute_activity_method(
+                FinishActivities.deliver_reply, job, summary=f"deliver: {ending.finish}", **PROMPTLY
+            )
+        except ActivityError as error:
+            if cause_of(error) == ERASED or ending.finish == "undeliverable":
+                raise
+            return Ending.bad("undeliverable", f"Delivery failed with {cause_of(error)}.")
+
+    async def _record(self, ending: Ending) -> None:
+        report = self.progress.report(ending, workflow.info().run_id)
+        await workflow.execute_activity_method(
+            FinishActivities.record_turn, report, summary="record", **PROMPTLY
+        )
