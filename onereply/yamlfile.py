@@ -38,7 +38,7 @@ _ADVICE = {
 
 
 class _Loader(yaml.CSafeLoader):
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 (PyYAML's own way to start afresh)
+    yaml_implicit_resolvers: dict[Any, Any] = {}
 
 
 for _name, _pattern in _SCALARS.items():

@@ -1,6 +1,7 @@
 """Running the HTTP server until the process is told to stop."""
 
 import asyncio
+import logging
 import signal
 import socket
 from collections.abc import Callable, Coroutine, Iterator
@@ -65,5 +66,7 @@ async def serve(
             await announce()
         await asyncio.shield(serving)
     finally:
+        # It would report each event stream that it cuts as an error, with a traceback.
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
         server.should_exit = True
         await serving

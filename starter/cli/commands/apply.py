@@ -13,7 +13,7 @@ Paths = Annotated[list[Path] | None, typer.Argument(help="Project folders or fil
 _SIGNS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-@app.command()
+@app.command(short_help="Save a project's files to the server.")
 def apply(
     paths: Paths = None,
     publish: Annotated[bool, typer.Option("--publish", help="Then publish each agent.")] = False,

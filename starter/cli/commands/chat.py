@@ -19,7 +19,7 @@ app = typer.Typer()
 POLL_SECONDS = 20
 
 
-@app.command()
+@app.command(short_help="Talk to an agent.")
 def chat(
     message: Annotated[list[str] | None, typer.Argument(help="Send this, print the reply and exit.")] = None,
     agent: Annotated[str, typer.Option("--agent", "-a", metavar="TENANT/AGENT")] = str(SAMPLE),
@@ -35,12 +35,15 @@ def chat(
     live_writes: Annotated[
         bool, typer.Option("--live-writes", help="With --debug: really run writes.")
     ] = False,
-    wait: Annotated[float, typer.Option(min=1, help="Seconds to wait for each reply.")] = 120,
+    wait: Annotated[
+        float, typer.Option(min=1, metavar="SECONDS", help="How long to wait for each reply.")
+    ] = 120,
     data: Data = None,
     url: Url = None,
     key: Key = None,
 ) -> None:
     """Talk to an agent: at a prompt, with one MESSAGE, or with a message on each line of standard input."""
+    from onereply.turn.record import BAD_FINISHES
     from starter.cli.client import connect
 
     if (keep_history or live_writes) and not debug:
@@ -52,6 +55,7 @@ def chat(
     flags = {"keep_history": keep_history, "live_writes": live_writes} if debug else {}
     prompted = not message and sys.stdin.isatty()
     buttons: dict[str, dict[str, str]] = {}
+    failed = False
     with connect(data, url, key) as api:
         if prompted:
             api.get(f"{named.path()}/draft")  # Fail now, and not after the first line is typed.
@@ -61,10 +65,13 @@ def chat(
             body = {"text": tapped["title"], "button": tapped["id"]} if tapped else {"text": text}
             answer = _ask(api, path, {"id": uuid.uuid4().hex, **body, **flags}, wait)
             buttons = _show(answer, f"{named.name}> " if prompted else "")
+            failed |= answer["finish"] in BAD_FINISHES
             if debug:
                 _show_turn(api, path, answer["id"])
     if buttons and not prompted:
         note(f"Answer with: chat --agent {named} {'--debug ' * debug}--conversation {conversation} ...")
+    if failed and not prompted:
+        raise typer.Exit(1)
 
 
 def _lines(prompted: bool) -> Iterator[str]:

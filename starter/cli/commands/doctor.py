@@ -42,7 +42,7 @@ class Report:
             return self.fail(name, error)
 
 
-@app.command()
+@app.command(short_help="Find out what is wrong.")
 def doctor(
     tenant: Annotated[str | None, typer.Option(help="Check only this tenant's channels.")] = None,
     data: Data = None,

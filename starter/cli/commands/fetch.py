@@ -10,7 +10,7 @@ from starter.cli.output import note, say
 app = typer.Typer()
 
 
-@app.command()
+@app.command(short_help="Download the Temporal CLI and the embedding model.")
 def fetch(
     strict: Annotated[bool, typer.Option("--strict", help="Fail if the model cannot be had.")] = False,
 ) -> None:

@@ -12,7 +12,7 @@ app = typer.Typer()
 TEMPLATE = Path(__file__).parent.parent / "template"
 
 
-@app.command()
+@app.command(short_help="Write a project to start from.")
 def init(
     folder: Annotated[Path, typer.Argument(help="The project's folder; it is made if need be.")] = Path(),
     tenant: Annotated[str, typer.Option(help="The business's short name.")] = "my-business",

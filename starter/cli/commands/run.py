@@ -11,7 +11,7 @@ app = typer.Typer()
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The HTTP server's port.")]
 
 
-@app.command()
+@app.command(short_help="Run the whole stack on this machine.")
 def up(
     data: Data = None,
     port: Port = 8000,
@@ -47,7 +47,7 @@ def up(
         serving.run(settings, main)
 
 
-@app.command()
+@app.command(short_help="Run the HTTP server alone.")
 def serve(
     data: Data = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -76,7 +76,7 @@ def serve(
         serving.run(settings, main)
 
 
-@app.command()
+@app.command(short_help="Run a worker.")
 def worker(
     data: Data = None,
     check: Annotated[
