@@ -55,10 +55,10 @@ def explain(error: BaseException) -> str | None:
         return " ".join(error.message.split())
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    from asyncpg import PostgresError
     from sqlalchemy.exc import DBAPIError
 
-    if isinstance(error, DBAPIError | PostgresError):
+    # While connecting, PostgreSQL's driver raises errors of its own, which carry a state code.
+    if isinstance(error, DBAPIError) or hasattr(error, "sqlstate"):
         cause = " ".join(str(getattr(error, "orig", error)).split())
         return f"the database failed ({cause}); check ONEREPLY_DATABASE_URL, or the data folder"
     return None

@@ -17,6 +17,8 @@ from onereply.telemetry import logs
 
 # An event stream never ends by itself. Its client reconnects, and resumes where it was.
 DRAIN_SECONDS = 2
+# Longer than a proxy keeps an idle connection, so that we never close one that it is about to use.
+KEEP_ALIVE_SECONDS = 75
 
 
 def run(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -55,7 +57,12 @@ async def serve(
     """Serve until cancelled, then let requests finish. `announce` runs once connections are taken."""
     # Uvicorn's access log would name conversations and tokens.
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, server_header=False, timeout_graceful_shutdown=DRAIN_SECONDS
+        app,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     server = _Server(config)
     serving = asyncio.create_task(server.serve([listener]))
