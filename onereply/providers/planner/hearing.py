@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from onereply.guard.dates import days_meant
+from onereply.guard.days import days_meant
 from onereply.guard.mentions import scan
 from onereply.guard.numerals import NUMBER, number
 from onereply.guard.scanner import Mention

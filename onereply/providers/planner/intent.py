@@ -15,6 +15,8 @@ from onereply.vocabulary import Tool
 
 FITS = 0.45
 """The least fit at which a skill is run. One to which every word of the message points has about 1."""
+_UNRELATED = 0.28
+"""Selection gives about this much to a skill that has nothing to do with the message."""
 INTERRUPTS = 0.9
 """The fit at which a message is a new request, though it could be the answer to our question."""
 
@@ -108,7 +110,7 @@ class Intents:
             return FITS if dated else self._likeness(tool, one.said)
         fit = self._coverage(tool, heard.topic) * 0.6 + self._likeness(tool, heard.topic) * 0.6
         if is_now:
-            fit += max(0, tool.score - 0.3)
+            fit += max(0, tool.score - _UNRELATED) * 2.2
         act, acts = _act(tool), acts_in(folded)
         if tool.effect == "write":
             if act and acts:
