@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
-from onereply.errors import Conflict
+from onereply.errors import Conflict, Unavailable
 from onereply.store.db import Database
 
 _LOCK = 0x4F6E655265706C79
@@ -12,10 +12,13 @@ _LOCK = 0x4F6E655265706C79
 
 async def migrate(db: Database) -> None:
     # On SQLite the transaction is the lock.
-    async with db.writer.begin() as connection:
-        if db.dialect == "postgresql":
-            await connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-        await connection.run_sync(_upgrade)
+    try:
+        async with db.writer.begin() as connection:
+            if db.dialect == "postgresql":
+                await connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+            await connection.run_sync(_upgrade)
+    except OSError as error:
+        raise Unavailable(f"The database in ONEREPLY_DATABASE_URL does not answer: {error}") from None
 
 
 def _upgrade(connection: Connection) -> None:
