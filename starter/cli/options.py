@@ -55,10 +55,17 @@ def load_settings(data: Path | None = None) -> "Settings":
     from pydantic import ValidationError
 
     from onereply.errors import Invalid
+    from onereply.providers.spec import server_default
     from onereply.settings import Settings
 
     try:
-        return Settings(data=data.expanduser()) if data else Settings()
+        settings = Settings(data=data.expanduser()) if data else Settings()
+        server_default(settings)
+    except Invalid as error:
+        raise Invalid(f"ONEREPLY_DEFAULT_MODEL must be provider:name ({error.message})") from None
     except ValidationError as error:
         faults = (f"ONEREPLY_{str(item['loc'][0]).upper()}: {item['msg']}" for item in error.errors())
         raise Invalid("; ".join(faults)) from None
+    if settings.data.is_file():
+        raise Invalid(f"{settings.data} is a file; --data takes a folder")
+    return settings

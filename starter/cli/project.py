@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from onereply import yamlfile
 from onereply.agent import Agent
-from onereply.base import NAME_PATTERN, Name, Strict, nearest
+from onereply.base import NAME_PATTERN, Name, Strict
 from onereply.channels.config import parse_channel
 from onereply.errors import Invalid, NotFound
 from onereply.skills.connections import parse_connection
@@ -163,9 +163,7 @@ def _entries(folder: Path) -> list[Path]:
 
 def _documents(path: Path) -> list[Path]:
     if not path.exists():
-        beside = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
-        hint = nearest(path.name, beside)
-        raise NotFound(f"{path}: no such file or folder" + (f"; did you mean '{hint}'?" if hint else ""))
+        raise NotFound(f"{path}: no such file or folder")
     found = list(_yaml_files(path)) if path.is_dir() else [path]
     if not found:
         raise NotFound(f"{path}: holds no .yaml file; `onereply init` makes a project to start from")

@@ -5,7 +5,7 @@ import httpx
 import psutil
 
 from starter.stack import ports
-from tests.cli.shell import until
+from tests.cli.shell import ANY_PORTS, until
 
 
 def listening(port):
@@ -65,11 +65,14 @@ def test_a_port_in_use_names_its_option(shell):
     assert "--port" in line
 
 
-def test_an_unreachable_temporal_is_one_line(shell):
+def test_an_unreachable_temporal_or_database_is_one_line(shell):
     with socket.socket() as deaf:  # Bound and not listening, so it refuses connections.
         deaf.bind((ports.LOOPBACK, 0))
         address = f"{ports.LOOPBACK}:{deaf.getsockname()[1]}"
         assert address in shell.error("worker", TEMPORAL_ADDRESS=address)
+        line = shell.error("up", *ANY_PORTS, ONEREPLY_DATABASE_URL=f"postgresql://ana:hunter2@{address}/x")
+    assert "ONEREPLY_DATABASE_URL" in line
+    assert "hunter2" not in line
 
 
 def test_a_missing_or_wrong_key_is_one_line(shell, running):
