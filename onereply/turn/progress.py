@@ -154,9 +154,10 @@ class Progress:
         told = ending.text and (
             ending.finish == "replied" or any(fact.kind == "write" for fact in self._facts)
         )
-        return ending.with_question(self.turn.hold).model_copy(
-            update={"receipts": [] if told else self._receipts}
-        )
+        # A write that made a link, such as one to pay at, is not told until the reply holds that link.
+        links = {r: [word for word in r.split() if word.startswith("https://")] for r in self._receipts}
+        owed = [r for r in self._receipts if not told or any(link not in ending.text for link in links[r])]
+        return ending.with_question(self.turn.hold).model_copy(update={"receipts": owed})
 
     def report(self, ending: Ending, run_id: str) -> Report:
         return Report(
