@@ -2,8 +2,8 @@
 
 python -m benchmarks.knowledge [--passages 50000] [--real-vectors]
 
-The baseline is SQLite's FTS5 with BM25 over the same passages, which searches by words only. Passages get random
-vectors unless --real-vectors is given: a search costs the same, and the set-up is minutes shorter.
+The baseline is SQLite's FTS5 with BM25 over the same passages, which searches by words only. Passages get
+random vectors unless --real-vectors is given: a search costs the same, and the set-up is shorter.
 Set ONEREPLY_DATABASE_URL to measure PostgreSQL.
 """
 

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 
 from onereply.errors import Invalid
-from onereply.knowledge.model import Block, check_rows
+from onereply.knowledge.model import Block, check_columns, check_rows
 from onereply.knowledge.tables import find_header, read_table
 
 # A comma before a space is prose, and one between digits is a number's, so neither speaks for the comma.
 _SIGNS = {"\t": r"\t", ";": r";", "|": r"\|", ",": r"(?<!\d),(?! )|,(?![\d ])"}
+_PADDING = 16_384
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -27,6 +28,8 @@ def read_csv(text: str) -> Iterator[Block]:
     text = re.sub(r"(?m)^```\w*$", "", text)  # Pasted from a chat.
     declared = _DECLARED.match(text)
     separator = declared[1] if declared else _separator(text)
+    # Spreadsheets pad rows with up to this many empty cells; filled ones are counted later.
+    check_columns(max(line.count(separator) for line in text.split("\n")) - _PADDING)
     source = io.StringIO(text[declared.end() - 1 :] if declared else text)
     # Spaces after a closing quote are harmless, but the strict reader, which notices an open quote, objects.
     lines = (re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line) for line in source)

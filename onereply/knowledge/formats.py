@@ -11,7 +11,6 @@ from onereply.knowledge import delimited, markup, workbook
 from onereply.knowledge.chunks import chunk
 from onereply.knowledge.model import (
     MAX_BYTES,
-    MAX_ROWS,
     MAX_UNZIPPED,
     MAX_ZIP_ENTRIES,
     Block,
@@ -39,6 +38,11 @@ _BY_TYPE: dict[str, Format] = {
     "text/tab-separated-values": "csv",
     "application/pdf": "pdf",
 }
+_ROW_MARKS: dict[Format | None, tuple[bytes, ...]] = {
+    "csv": (b"\n", b"\r"),
+    "markdown": (b"\n|",),
+    "html": (b"<tr", b"<TR"),
+}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 # What Thai, Russian or damaged UTF-8 looks like when read as Windows-1252, and Western text never does.
 _GARBLED = re.compile("[¡-ÿ]{5}|Ã[¡-¿]|à¸")
@@ -64,8 +68,7 @@ def format_of(upload: Upload) -> Format:
         return "pdf"
     if named and named not in PLAIN:
         raise Invalid(f"The file is damaged, or is no {named.upper()} as its name or type says.")
-    if named == "csv" and data.count(b"\n") > MAX_ROWS:
-        check_rows(data.count(b"\n") - 1)
+    check_rows(max(map(data.count, _ROW_MARKS.get(named, ())), default=0) - 2)
     return named or "text"
 
 

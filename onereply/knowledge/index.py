@@ -95,7 +95,7 @@ class Index:
         scores, held, total = np.zeros(count, np.float32), np.zeros(count, np.float32), 0.0
         for forms in words:
             word = self._keywords.scores(forms) * self._live
-            commonness = math.log(max(np.count_nonzero(word), 1)) / math.log(max(self._live.sum(), 2))
+            commonness = math.log(int(np.count_nonzero(word)) or 1) / math.log(max(self._live.sum(), 2))
             weight = 1 - (1 - _COMMON_WEIGHT) * commonness
             scores += word
             held[word > 0] += weight

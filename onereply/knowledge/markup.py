@@ -20,6 +20,7 @@ _LINK = re.compile(r"(?:https?://|mailto:|tel:)", re.IGNORECASE)
 _BOLD = 7
 """The heading level of a short paragraph that is all in bold, which is how many people write one."""
 _FRONT_MATTER = re.compile(r"\A---\n(\w+:.*\n(?:.*\n){0,40}?)---\n")
+_DEEPEST = 100
 _PARAGRAPH = "\x1e"
 
 
@@ -130,8 +131,13 @@ def read_html(text: str) -> Iterator[Block]:
 def read_markdown(text: str) -> Iterator[Block]:
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(["table", "strikethrough"])
-    return read_html(parser.render(_FRONT_MATTER.sub(r"\1\n", text)))
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST}).enable(
+        ["table", "strikethrough"]
+    )
+    tokens = parser.parse(_FRONT_MATTER.sub(r"\1\n", text))
+    if any(token.level >= _DEEPEST - 1 for token in tokens):  # The parser drops what lies deeper.
+        raise TooLarge(f"The file is nested more than {_DEEPEST} levels deep.")
+    return read_html(parser.renderer.render(tokens, parser.options, {}))
 
 
 def read_docx(data: bytes) -> Iterator[Block]:

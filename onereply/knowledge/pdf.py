@@ -1,8 +1,11 @@
 """PDF: the text layer, page by page. A PDF marks no headings, so larger type stands for them."""
 
+import math
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
@@ -17,7 +20,7 @@ _FEW_WORDS = 40
 _UNMAPPED = re.compile("[\x00-\x08\ufffd\ue000-\uf8ff]")
 _PRICE = re.compile(r"[$€£฿] ?\d|\d[.,]\d\d\b|\d ?(€|บาท)")
 """A price in large type is no heading of what follows it."""
-_GAP = 1.2
+_GAP = 0.7
 """A space wider than this many times the type's size parts two cells."""
 
 
@@ -32,69 +35,126 @@ class _Line(NamedTuple):
 def _lines(page: Any) -> list[_Line]:
     layer = page.get_textpage()
     text = "".join(chr(raw.FPDFText_GetUnicode(layer, index)) for index in range(layer.count_chars()))
-    lines = []
+    lines: list[_Line] = []
     for found in re.finditer(r"[^\r\n]+", text):
-        cells: list[str] = []
-        spans: list[tuple[float, float]] = []
-        size = top = 0.0
+        floor = math.inf
         for word in re.finditer(r"\S+", found[0]):
-            start, end = found.start() + word.start(), found.start() + word.end() - 1
-            left, bottom, _, upper = layer.get_charbox(start, loose=True)
-            right = layer.get_charbox(end, loose=True)[2]
-            size, top = (min(size, upper - bottom), top) if cells else (upper - bottom, upper)
-            if cells and left - spans[-1][1] < _GAP * size:
-                cells[-1] += " " + word[0]
-                spans[-1] = (spans[-1][0], right)
+            left, bottom, _, top = layer.get_charbox(found.start() + word.start(), loose=True)
+            right = layer.get_charbox(found.start() + word.end() - 1, loose=True)[2]
+            piece = _Line([_mended(word[0])], [(left, right)], round(top - bottom), top)
+            if abs(bottom - floor) > 0.6 * piece.size:
+                lines.append(piece)
             else:
-                cells.append(word[0])
-                spans.append((left, right))
-        if cells:
-            # PDFium marks a hyphen at a line's end with U+0002.
-            lines.append(_Line([cell.replace("\x02", "") for cell in cells], spans, round(size), top))
+                near = left - lines[-1].spans[-1][1] < _GAP * piece.size
+                line = (_continued if near else _extended)(lines[-1], piece)
+                lines[-1] = line._replace(size=min(line.size, piece.size))
+            floor = bottom
     return lines
 
 
-def _under(first: _Line, line: _Line) -> list[str] | None:
-    """The line's cells in the first line's columns, if each plainly belongs to one."""
-    if len(line.cells) == len(first.cells):
-        return line.cells
-    row = [""] * len(first.cells)
-    for cell, (left, right) in zip(line.cells, line.spans, strict=True):
-        columns = [i for i, (start, end) in enumerate(first.spans) if left < end and start < right]
-        if len(columns) != 1 or row[columns[0]]:
-            return None
-        row[columns[0]] = cell
-    return row
+def _mended(text: str) -> str:
+    """PDFium gives UTF-16 units, and marks a hyphen at a line's end with U+0002."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
 
 
-def _page_blocks(lines: list[_Line], levels: dict[float, int], header: list[str]) -> Iterator[Block]:
-    """`header` is that of the last table, for one that goes on from the page before. It is updated."""
-    index, paragraph = 0, ""
-    while index < len(lines):
-        line, rows = lines[index], []
-        for each in lines[index:] if len(line.cells) > 1 else ():
-            if len(each.cells) < 2 or (row := _under(line, each)) is None:
-                break
-            rows.append(row)
-        text = " ".join(line.cells)
-        # Bullets and the numbers of a list stand apart from their text too.
-        is_table = len(rows) > 1 and any(len(row[0]) > 3 or len(row) > 2 for row in rows)
-        is_heading = line.size in levels and len(text) <= 100 and not is_table and not _PRICE.search(text)
-        if is_table or is_heading or (index and abs(lines[index - 1].top - line.top) > 1.7 * line.size):
-            yield Block("text", paragraph)
-            paragraph = ""
-        if is_table:
-            if (at := find_header(rows)) is not None:
-                header[:] = rows[at]
-            goes_on = at is None and index < 2 and len(header) == len(rows[0])
-            yield from read_table([header, *rows], headed=True) if goes_on else read_table(rows)
-        elif is_heading:
-            header.clear()
-            yield Block("heading", text, levels[line.size])
+def _unwrapped(lines: list[_Line]) -> list[_Line]:
+    """A row with wrapped cells is written cell by cell, and so comes as several lines. Join them."""
+    joined: list[_Line] = []
+    for before, line in pairwise([lines[0], *lines] if lines else []):
+        rise, left = (line.top - before.top) / (line.size or 1), line.spans[0][0]
+        if joined and -0.5 < rise < 5 and left > joined[-1].spans[-1][1]:  # The next cell.
+            while len(joined) > 1 and _wraps(joined[-2], joined[-1], line):
+                joined[-2:] = [_continued(joined[-2], joined[-1])]
+            joined[-1] = _extended(joined[-1], line)
+        elif joined and -1.4 < rise < 0 and len(joined[-1].cells) > 1 and left > joined[-1].spans[-2][1]:
+            joined[-1] = _continued(joined[-1], line)
         else:
-            paragraph += "\n" + text
-        index += len(rows) if is_table else 1
-    yield Block("text", paragraph)
+            joined.append(line)
+    return joined
+
+
+def _wraps(upper: _Line, lower: _Line, beside: _Line) -> bool:
+    """Whether two lines are one cell, to the left of the cell that `beside` begins."""
+    alone = len(upper.cells) == len(lower.cells) == 1 and upper.size == lower.size
+    close = 0 < upper.top - lower.top < 1.4 * upper.size
+    return alone and close and upper.spans[0][1] < beside.spans[0][0]
+
+
+def _extended(row: _Line, line: _Line) -> _Line:
+    """The row, with the line's cells after its own."""
+    return row._replace(cells=row.cells + line.cells, spans=row.spans + line.spans)
+
+
+def _continued(row: _Line, line: _Line) -> _Line:
+    """The row, with its last cell going on in the line's first."""
+    (left, right), (start, end) = row.spans[-1], line.spans[0]
+    return row._replace(
+        cells=[*row.cells[:-1], f"{row.cells[-1]} {line.cells[0]}", *line.cells[1:]],
+        spans=[*row.spans[:-1], (min(left, start), max(right, end)), *line.spans[1:]],
+    )
+
+
+def _grid(lines: list[_Line]) -> list[list[str]]:
+    """The lines' cells in columns, which are parted where a gap runs through every line."""
+    ends: list[float] = []
+    for left, right in sorted(span for line in lines for span in line.spans):
+        if ends and left < ends[-1]:
+            ends[-1] = max(ends[-1], right)
+        else:
+            ends.append(right)
+    rows = [[""] * len(ends) for _ in lines]
+    for row, line in zip(rows, lines, strict=True):
+        for cell, (left, _) in zip(line.cells, line.spans, strict=True):
+            row[min(bisect_right(ends, left), len(ends) - 1)] += " " + cell
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _is_header(rows: list[list[str]]) -> bool:
+    """Only a row that names every column counts: rows with no labels are better than wrong labels."""
+    return all(rows[0][1:]) and find_header(rows) == 0
+
+
+class _Layout:
+    """Lines to headings, paragraphs and rows."""
+
+    def __init__(self, levels: dict[float, int]) -> None:
+        self.levels = levels
+        self.header: _Line | None = None
+        """Of the last table, which may go on after a note or a page break."""
+
+    def blocks(self, lines: list[_Line]) -> Iterator[Block]:
+        for in_cells, group in groupby(lines, lambda line: len(line.cells) > 1):
+            run = list(group)
+            yield from self._table(run) if in_cells else self._prose(run)
+
+    def _table(self, lines: list[_Line]) -> Iterator[Block]:
+        if self.header:
+            rows = _grid([self.header, *lines])
+            if len(rows[0]) == len(self.header.cells) and all(rows[0]):
+                return read_table(rows, headed=True)
+        rows, self.header = _grid(lines), None
+        # Bullets and the numbers of a list stand apart from their text too.
+        if len(rows[0]) < 2 or (len(rows[0]) == 2 and all(len(row[0]) < 3 for row in rows)):
+            return self._prose(lines)
+        if headed := _is_header(rows):
+            self.header = lines[0]
+        return read_table(rows, headed=headed)
+
+    def _prose(self, lines: list[_Line]) -> Iterator[Block]:
+        paragraph = ""
+        for before, line in pairwise([lines[0], *lines]):
+            text = " ".join(line.cells)
+            is_heading = line.size in self.levels and len(text) <= 100 and not _PRICE.search(text)
+            if is_heading or abs(before.top - line.top) > 1.7 * line.size:
+                yield Block("text", paragraph)
+                paragraph = ""
+            if is_heading:
+                yield Block("heading", text, self.levels[line.size])
+            else:
+                paragraph += "\n" + text
+            if is_heading or len(lines) > 3:
+                self.header = None
+        yield Block("text", paragraph)
 
 
 def _heading_levels(lines: list[_Line]) -> dict[float, int]:
@@ -121,7 +181,7 @@ def read_pdf(data: bytes, warnings: list[str]) -> Iterator[Block]:
                 f"A PDF holds at most {MAX_PAGES:,} pages, and this has {len(document):,}. Split it."
             )
         for number, page in enumerate(document, 1):
-            lines = _lines(page)
+            lines = _unwrapped(_lines(page))
             text = "".join(cell for line in lines for cell in line.cells)
             if len(_UNMAPPED.findall(text)) * 4 > max(len(text), _FEW_WORDS):
                 raise Invalid(f"The fonts on page {number} do not map to letters. Export the PDF again.")
@@ -136,11 +196,10 @@ def read_pdf(data: bytes, warnings: list[str]) -> Iterator[Block]:
         )
     if scanned:
         warnings.append(f"These pages are scanned or pictures, and were left out: {str(scanned[:50])[1:-1]}.")
-    levels = _heading_levels([line for lines in pages.values() for line in lines])
-    header: list[str] = []
+    layout = _Layout(_heading_levels([line for lines in pages.values() for line in lines]))
     for number, lines in pages.items():
         yield Block("page", level=number)
-        yield from _page_blocks(lines, levels, header)
+        yield from layout.blocks(lines)
 
 
 def _is_picture(page: Any) -> bool:

@@ -34,6 +34,7 @@ SEARCH_KNOWLEDGE = Skill(
             "เปิดกี่โมง",
         ],
         effect="read",
+        timeout=45,  # A process's first search of a large base builds its index.
         parameters={
             "type": "object",
             "properties": {

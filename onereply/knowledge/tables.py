@@ -108,7 +108,7 @@ def _lone_cells(rows: Sequence[Row]) -> int:
 
 
 def _is_next_header(header: Row, row: Row, below: Row) -> bool:
-    """A second table on the sheet, or the header again, shows itself by a column name: shared, or a usual one."""
+    """A second table, or the header again, shows itself by column names that are shared or usual."""
     if _filled(row) < 2 or _holds_values(row, below):
         return False
     return _shared_names(header, row) > 0 or sum(cell.lower() in _USUAL_NAMES for cell in row) > 1

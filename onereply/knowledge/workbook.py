@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
-from onereply.errors import Invalid
+from onereply.errors import Invalid, TooLarge
 from onereply.knowledge.model import MAX_COLUMNS, MAX_ROWS, Block, check_columns, check_rows
 from onereply.knowledge.tables import read_table
 
@@ -17,6 +17,9 @@ _UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?
 _FORMAT_PARTS = re.compile(
     r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\\(.)|\[[^\]]*\]|[_*].|([#0?][#0?,.]*|General)|(.)'
 )
+MAX_MERGED = 1_000_000
+"""openpyxl makes an object for each."""
+_RANGE = re.compile(rb'<(?:mergeCell|hyperlink) ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -59,6 +62,11 @@ def _shown(cell: Any) -> str:
     return str(value)
 
 
+def _area(left: bytes, top: bytes, right: bytes, bottom: bytes) -> int:
+    """Near enough: base 36 counts column letters a little too generously."""
+    return (abs(int(right, 36) - int(left, 36)) + 1) * (abs(int(bottom) - int(top)) + 1)
+
+
 def _check_sheets(data: bytes) -> None:
     """Refusals that need no parsing."""
     rows = 0
@@ -68,6 +76,8 @@ def _check_sheets(data: bytes) -> None:
                 sheet = archive.read(name)
                 rows += sheet.count(b"</c></row>")
                 check_rows(rows - 1)
+                if sum(_area(*found.groups()) for found in _RANGE.finditer(sheet)) > MAX_MERGED:
+                    raise TooLarge(f"A sheet holds at most {MAX_MERGED:,} merged or linked cells.")
                 if b"<f" in sheet and (found := _UNCALCULATED.search(sheet)):
                     raise Invalid(
                         f"Cell {found[1].decode()} holds a formula with no saved result."

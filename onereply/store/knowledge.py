@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    BindParameter,
     Boolean,
     Column,
     Index,
@@ -58,7 +59,7 @@ blocks = serial_table(
     Index(None, "tenant", "base", "document"),
 )
 
-_NAMES = bindparam("names", expanding=True)
+_NAMES: BindParameter[str] = bindparam("names", expanding=True)
 _VERSIONS = select(bases).where(bases.c.name.in_(_NAMES)).order_by(bases.c.name)
 _TOUCH = Upsert(bases, ["content"])
 _PUT = Upsert(

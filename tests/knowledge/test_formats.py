@@ -101,6 +101,29 @@ def test_a_table_keeps_its_header_on_the_next_page():
     assert passages[-1].page == 2
 
 
+def test_a_tight_table_with_empty_and_wrapped_cells_keeps_its_columns():
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("helvetica", size=11)
+    rows = [
+        ["Item", "Price", "Note"],
+        ["Long haircut", "80,00", "washed"],
+        ["Dry", "", "ask"],
+        ["Gel", "35,00", ""],
+        ["Cut with a wash and a dry", "99,00", "by Ana or by Bia"],
+        ["Wax", "9,00", "new"],
+    ]
+    with pdf.table(rows, width=56, col_widths=(26, 14, 16), text_align="LEFT"):
+        pass
+    assert texts("a.pdf", bytes(pdf.output())) == [
+        "Item: Long haircut; Price: 80,00; Note: washed",
+        "Item: Dry; Note: ask",
+        "Item: Gel; Price: 35,00",
+        "Item: Cut with a wash and a dry; Price: 99,00; Note: by Ana or by Bia",
+        "Item: Wax; Price: 9,00; Note: new",
+    ]
+
+
 def test_a_scanned_page_among_others_is_named():
     assert "left out: 2" in read("a.pdf", files.as_pdf(scan=True)).warnings[0]
 
@@ -150,6 +173,8 @@ REFUSED = {
     "2,000 pages": ("a.pdf", many_pages, TooLarge),
     "100,000 rows": ("a.csv", lambda: b"a,1\n" * (MAX_ROWS + 5), TooLarge),
     "256 columns": ("a.csv", lambda: b"a," * 300, TooLarge),
+    "levels deep": ("a.md", lambda: b"Cut\n\n" + b">" * 200 + b" 80", TooLarge),
+    "merged": ("a.xlsx", lambda: zipped("xl/worksheets/a.xml", '<mergeCell ref="A1:XFD99999"/>'), TooLarge),
     "nested": ("a.html", lambda: b"<p>Cut</p>" + b"<div>" * 5000 + b"80", TooLarge),
 }
 
