@@ -150,6 +150,10 @@ async def test_results_are_worded_in_the_customers_language(language, result, ex
     assert expected in await chat.give(result)
 
 
+async def test_todays_weekday_means_next_week():
+    assert await Chat("en", CALENDAR).say("any free times on Friday?") == ("check_calendar", {"date": "2027-01-15"})
+
+
 async def test_a_failure_is_never_quoted():
     chat = Chat()
     await chat.say("how much is a massage?")

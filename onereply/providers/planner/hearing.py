@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -86,7 +86,9 @@ def hear(text: str, today: date, language: str, expects_time: bool = False) -> H
 
 
 def _day(mention: Mention, today: date) -> list[date]:
-    return [day for key in mention.keys for day in days_meant(key, today)][:1]
+    """Whoever means today says "today", so "Saturday" said on a Saturday is a week away."""
+    days = [day for key in mention.keys for day in days_meant(key, today + timedelta(key[0] == "weekday"))]
+    return days[:1]
 
 
 def _clock(minutes: list[Any]) -> list[time]:

@@ -22,7 +22,7 @@ from onereply.providers.planner import lines
 from onereply.providers.planner.dialogue import Done
 from onereply.providers.planner.filling import as_date
 from onereply.providers.planner.slots import words_of
-from onereply.providers.planner.words import PRICE, content_words, keywords
+from onereply.providers.planner.words import PRICE, content_words, overlap
 
 _PROSE = ("summary", "message", "answer", "text")
 _UNSAID = re.compile(r"\b(id|ids|currency|weekday|reason|ok|success|source|booking)$")
@@ -43,25 +43,20 @@ class Wording:
 
     def quotes(self, done: Done, question: str) -> list[str]:
         """Of the passages that a search found, the lines that share most words with the question."""
-        said = keywords(
-            " ".join(word for word in content_words(question) if not PRICE.fullmatch(plain(word)))
-        )
         wants_price = bool(asked_topics(question, ["prices"]))
+        said = [
+            word for word in content_words(question) if not (wants_price and PRICE.fullmatch(plain(word)))
+        ]
+        today, language = self.setting.now.date(), self.setting.language
         ranked = []
         for heading, body in _paragraphs(done.result):
-            priced = any(
-                one.kind == "price"
-                for one in scan(body, self.setting.now.date(), self.setting.language).mentions
-            )
-            shared = len(said & keywords(f"{heading} {body}"))
-            # Half of the words at least: one stray word in common is no answer.
-            if (said and shared * 2 >= len(said)) or (wants_price and priced and not said):
-                ours = language_of(plain(f"{heading} {body}"), self.setting.language) == primary(
-                    self.setting.language
-                )
-                ranked.append(
-                    ((wants_price and priced, shared, len(said & keywords(body)) * priced, ours), body)
-                )
+            whole = f"{heading} {body}"
+            priced = wants_price and any(one.kind == "price" for one in scan(body, today, language).mentions)
+            shared = overlap(said, whole)
+            # One stray word in common is no answer.
+            if (said and shared * 2 >= len(said)) or (priced and not said):
+                ours = language_of(plain(whole), language) == primary(language)
+                ranked.append(((priced, shared, overlap(said, body) if priced else ours), body))
         best = max((rank for rank, _ in ranked), default=None)
         found = list(dict.fromkeys(body for rank, body in ranked if rank == best))
         return self._backed(found[: _MOST_LINES if wants_price else 3], done, False)

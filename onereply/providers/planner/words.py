@@ -66,6 +66,17 @@ def keywords(text: str) -> set[str]:
     return set(terms(" ".join(content_words(text))))
 
 
+def overlap(words: list[str], text: str) -> float:
+    """How many of the words the text holds, in any form. A run of Thai counts by the share that it holds."""
+    held = keywords(text)
+    starts = {term[:4] for term in held}
+    return sum(
+        max(len(own & held) / len(own), 0.75 * (word.isascii() and word[:4] in starts))
+        for word in map(plain, words)
+        if (own := keywords(word))
+    )
+
+
 def is_only(pattern: re.Pattern[str], text: str) -> bool:
     """The text holds the pattern, and nothing else of meaning."""
     rest, count = pattern.subn(" ", plain(text))

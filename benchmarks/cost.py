@@ -1,0 +1,196 @@
+"""Tokens, model calls and cost of a short and a long conversation, beside sending everything every time.
+
+Ours runs on the real stack. The baseline is a plain loop with the same system prompt, the whole history and
+all 50 skills. Both talk to the same stand-in model, and a token is four bytes of a request that it received.
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import tempfile
+from decimal import Decimal
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from anthropic import AsyncAnthropic
+
+from onereply.agent import Agent
+from onereply.billing.money import dollars
+from onereply.providers.prices import cost_of
+from onereply.providers.spec import Model
+from onereply.runtime import Runtime
+from onereply.search.embeddings import Embeddings
+from onereply.settings import Settings
+from onereply.turn.prompt import system_prompt
+from onereply.vocabulary import ModelCall
+from starter.stack.temporal import dev_server
+from tests.harness import Site, eventually, open_site, run_stack
+from tests.standins.anthropic import blocks, call
+
+MODEL = Model(name="claude-haiku-4-5")
+PERSONA = (
+    "You are the receptionist of a dental clinic. You answer questions about a patient's records, "
+    "explain what happens next, and keep your answers short, warm and plain."
+)
+THINGS = (
+    "appointment invoice prescription referral insurance_claim lab_test treatment_plan x_ray order membership"
+)
+QUESTIONS = {
+    "status": "What is the status of my {thing}?",
+    "history": "Can you show me the history of my {thing}?",
+    "documents": "Which documents belong to my {thing}?",
+    "rules": "What rules apply to my {thing}?",
+    "contact": "Who is the contact in charge of my {thing}?",
+}
+ARGUMENTS = {
+    "reference": {"type": "string", "description": "The reference that the customer gave"},
+    "detail": {"type": "string", "enum": ["brief", "full"], "description": "How much to return"},
+}
+RESULT = {"state": "in review", "note": "The front desk has it, and nothing more is needed from the patient."}
+ANSWER = (
+    "It is in review with the front desk, and nothing more is needed from you. Can I help with anything else?"
+)
+ASIDES = (
+    "Thanks, that helps a lot.",
+    "I see, I was a little worried about that.",
+    "Good to know, one more thing.",
+)
+
+
+class Turn(NamedTuple):
+    text: str
+    skill: str | None
+
+
+def skills(site: Site) -> list[dict[str, Any]]:
+    return [
+        site.skill(
+            f"{thing}_{topic}",
+            RESULT,
+            properties=ARGUMENTS,
+            description=f"Look up the {topic} of this customer's {thing.replace('_', ' ')}, by its reference.",
+        )
+        for thing, topic in product(THINGS.split(), QUESTIONS)
+    ]
+
+
+def script(length: int) -> list[Turn]:
+    """Two turns in three need a skill."""
+    rng, turns = random.Random(0), []
+    for number in range(length):
+        thing, topic = rng.choice(THINGS.split()), rng.choice(list(QUESTIONS))
+        question = QUESTIONS[topic].format(thing=thing.replace("_", " "))
+        asks = Turn(f"{question} The reference is K{1000 + number}.", f"{thing}_{topic}")
+        turns.append(Turn(rng.choice(ASIDES), None) if number % 3 == 2 else asks)
+    return turns
+
+
+class Meter:
+    """Plays the model for the turn at hand, and counts what it is sent."""
+
+    def __init__(self) -> None:
+        self.turn = Turn("", None)
+        self.tokens: list[tuple[int, int]] = []
+        self.not_offered = 0
+
+    def __call__(self, body: dict[str, Any]) -> Any:
+        answered = blocks(body["messages"][-1]["content"])[0]["type"] == "tool_result"
+        step: Any = ANSWER if answered else "You are welcome. Is there anything else?"
+        if "tools" not in body:
+            step = '{"facts": []}'
+        elif self.turn.skill and not answered:
+            self.not_offered += all(tool["name"] != self.turn.skill for tool in body["tools"])
+            step = call(self.turn.skill, reference=self.turn.text[-6:-1], detail="brief")
+        self.tokens.append((len(json.dumps(body, separators=(",", ":"))) // 4, len(str(step)) // 4))
+        return step
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            "model_calls": len(self.tokens),
+            "input_tokens": sum(sent for sent, _ in self.tokens),
+            "output_tokens": sum(answer for _, answer in self.tokens),
+            "largest_request": max(sent for sent, _ in self.tokens),
+            "cost": self.cost(),
+        }
+
+    def cost(self, *, cached: bool = False) -> str:
+        """`cached` is the best case for a history that only grows: each request rereads the last from the cache."""
+        total, previous = Decimal(0), 0
+        for sent, answer in self.tokens:
+            cache = {"cache_read_tokens": previous, "cache_write_tokens": sent - previous} if cached else {}
+            used = ModelCall(
+                provider="anthropic", model=MODEL.name, input_tokens=sent, output_tokens=answer, **cache
+            )
+            total, previous = total + (cost_of(used, MODEL, {}) or 0), sent
+        return dollars(round(total, 4))
+
+
+async def ours(site: Site, turns: list[Turn]) -> dict[str, Any]:
+    site.model.respond = meter = Meter()
+    chat = site.chat(f"turns-{len(turns)}")
+    for meter.turn in turns:
+        assert (await chat.ask(meter.turn.text))["finish"] == "replied"
+    # The last turns are read for memory once the customer falls silent.
+    await eventually(lambda: "tools" not in site.model.requests[-1], 90)
+    return meter.figures() | {"skill_not_offered": meter.not_offered}
+
+
+async def everything(site: Site, turns: list[Turn]) -> dict[str, Any]:
+    site.model.respond = meter = Meter()
+    tools: Any = [
+        {"name": one["name"], "description": one["description"], "input_schema": one["parameters"]}
+        for one in skills(site)
+    ]
+    system, history = system_prompt(Agent(persona=PERSONA)), list[Any]()
+    async with AsyncAnthropic(base_url=site.model_url, api_key=site.model.key) as client:
+        for meter.turn in turns:
+            content: Any = meter.turn.text
+            while content:
+                history.append({"role": "user", "content": content})
+                reply = await client.messages.create(
+                    model=MODEL.name,
+                    max_tokens=MODEL.max_tokens,
+                    system=system,
+                    tools=tools,
+                    messages=history,
+                )
+                parts = [part.model_dump(exclude_none=True) for part in reply.content]
+                history.append({"role": "assistant", "content": parts})
+                content = [
+                    {"type": "tool_result", "tool_use_id": part["id"], "content": json.dumps(RESULT)}
+                    for part in parts
+                    if part["type"] == "tool_use"
+                ]
+    return meter.figures() | {"cost_fully_cached": meter.cost(cached=True)}
+
+
+async def measure(lengths: list[int], folder: Path) -> dict[str, Any]:
+    settings = Settings(data=folder, database_url=None, allow_hosts="127.0.0.1", memory_delay=5)
+    async with (
+        dev_server(settings, None, 0, None) as address,
+        Runtime.open(settings) as runtime,
+        run_stack(runtime, address) as stack,
+        open_site(stack.url, settings.admin_secret()) as site,
+    ):
+        embeddings = runtime.shared(Embeddings)
+        await embeddings.ready()
+        await site.publish(persona=PERSONA, skills=skills(site))
+        figures: dict[str, Any] = {"model": MODEL.name, "embeddings": embeddings.name}
+        for length in lengths:
+            own, baseline = await ours(site, script(length)), await everything(site, script(length))
+            share = round(own["input_tokens"] / baseline["input_tokens"], 3)
+            figures[f"turns_{length}"] = {"ours": own, "everything": baseline, "input_share": share}
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--turns", type=int, nargs="+", default=[15, 150])
+    with tempfile.TemporaryDirectory() as folder:
+        print(json.dumps(asyncio.run(measure(parser.parse_args().turns, Path(folder)))))
+
+
+if __name__ == "__main__":
+    main()
