@@ -35,7 +35,8 @@ _WHO_LABEL = re.compile(
     r"|nome|profissional|medic[oa]|dentista|paciente|nombre|profesional|is|called|are): ?$"
 )
 _ACTS_AS_NAME = re.compile(
-    r"(?:'s)?(?: (?:(?:is|was|e|es) (?:an?|the|in|on|at|by|one|another|also|very|\w+ed|\w+ing|popular|\d)"
+    r"(?:'s|(?<= [a-z])\.)?(?: (?:(?:is|was|e|es) "
+    r"(?:an?|the|in|on|at|by|one|another|also|very|\w+ed|\w+ing|popular|\d)"
     r"|has|would be"
     r"|works|leaves|departs|offers|plays|sings|directed|stars|by|with|in|at|on|tem|tiene)\b"
     r"|, (?:an?|which|who|located|by|with an?|is|in) |\?| ?[:-] ?\d\d?(?::\d| ?[ap]m|h))"
@@ -57,9 +58,16 @@ _STAFF_LEAD = re.compile(
 _SUGGESTS = re.compile(
     r"\b(?:(?:how|what|think) about|found|check out|recommend|suggest"
     r"|(?:do|would|might|may) you (?:like|enjoy)|there(?: is|'s)"
+    r"|(?:like|want) to (?:watch|hear|play|see)|consider(?: \w+ing)?|'ve got"
     r"|opinion on|(?:go to|visit|try)(?: the)?|que tal),? (?:the )?$"
 )
-_NUMBERED = re.compile(r"(?<![\w$.,:#/-])(?:\d{3,5}|[A-Z]{1,3}\d{1,5})(?= [A-Zi]| located|[?,.](?!\d))")
+# A code such as "A16" is a name wherever it stands; a number only where it is spoken of as one.
+_NUMBERED = re.compile(
+    r"(?<![\w$.,:#/-])(?:(?P<code>[A-Z]{1,3}\d{2,5}(?![\w-])|\d{3,5}(?= [A-Z]{4}))"
+    r"|\d{3,5}(?= [A-Zi]| at | located|[?,.](?!\d)))"
+)
+_ITEM_START = re.compile(r"(?:[-•:]|\d[.)]) $")
+_ITEM_END = re.compile(r" ?(?:$|[\n(,:]|- )")
 _LIST_JOINT = re.compile(r",? (?:and|or) |, ")
 _LIST_GOES_ON = re.compile(r"[,.?]| (?:and|or) |$")
 _IS_PLACE = re.compile(r" (?:is (?:a|an|in)|located) ")
@@ -107,7 +115,7 @@ def _telling_words(written: list[str], folded: str, start: int, end: int) -> lis
         ":" in folded[max(0, start - 3) : start]
         and (_MID_SENTENCE.search(folded, lead, start) or _WHO_LABEL.search(folded, lead, start))
     ):
-        heads_line = folded[end : end + 1] == ":" and "\n" in folded[lead:start]
+        heads_line = folded[end : end + 1] == ":" and "\n" in folded[lead:start] and len(rare) < 2
         return [] if heads_line else rare or [word for word in words if len(word) > 1]
     # Here a capital proves nothing: any sentence, label or heading starts with one.
     is_label = _LABEL.match(folded, end) and not _ACTS_AS_NAME.match(folded, end)
@@ -115,6 +123,9 @@ def _telling_words(written: list[str], folded: str, start: int, end: int) -> lis
         return []
     if _DERIVED.search(words[0]):
         return rare[1:] if rare[0] == words[0] else rare
+    is_item = _ITEM_START.search(folded, max(0, start - 3), start) and _ITEM_END.match(folded, end)
+    if is_item and len(rare) > 1:
+        return rare
     if rare[0] != words[0] or _ACTS_AS_NAME.match(folded, end) or _ATTENDS.match(folded, end):
         return rare
     # "Meet Sino" starts with a verb and "Sino Grill" may not: the first word counts if no rare one follows.
@@ -179,7 +190,8 @@ def _latin(scanner: Scanner, text: str) -> Iterator[Name]:
         start, end = match.span()
         lead = max(0, start - 25)
         if (
-            _SUGGESTS.search(folded, lead, start)
+            match["code"]
+            or _SUGGESTS.search(folded, lead, start)
             or _INTRODUCED.search(folded, lead, start)
             or _IS_PLACE.match(folded, end)
         ):

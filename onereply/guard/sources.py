@@ -144,8 +144,8 @@ class _Reader:
         else:
             keys = number_keys(abs(Decimal(str(value))), place, self.frame.zone)
         self._keep(keys, place, whole=True)
-        amount = next((key[1] for key in keys if key[0] == "price"), None)
-        return {"": amount} if isinstance(amount, Decimal) else {}
+        price = next((key[1] for key in keys if key[0] == "price"), None)
+        return {"": price} if isinstance(price, Decimal) else {}
 
     def _object(
         self, value: dict[str, JsonValue], place: Field, record: int, depth: int
