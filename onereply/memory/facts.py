@@ -83,7 +83,7 @@ def _wording(text: str) -> str:
     return line if len(line) <= MAX_FACT else clipped(line, len(line[: MAX_FACT - 1].encode()))
 
 
-def identity(text: str) -> str:
+def _identity(text: str) -> str:
     """The same for the same words, whatever their case and accents."""
     return digest(plain(_wording(text)).rstrip(".!"))
 
@@ -101,8 +101,8 @@ async def remember(
 ) -> MemoryFact:
     """Keep a fact once. Past the limit the oldest go: purchases first, and what staff wrote last."""
     # The same purchase in another turn is another purchase.
-    unique = digest(conversation, turn, text) if source == "skill" else identity(text)
-    row = await facts.add(
+    unique = digest(conversation, turn, text) if source == "skill" else _identity(text)
+    await facts.add(
         tx,
         customer_key=key,
         digest=unique,
@@ -113,7 +113,8 @@ async def remember(
         turn=turn,
         at=at or now(),
     )
-    others = [old for old in await facts.of_customer(tx, key) if old.customer_key == key and old.id != row.id]
+    others = [row for row in await facts.of_customer(tx, key) if row.customer_key == key]
+    row = others.pop([row.digest for row in others].index(unique))
     if (excess := len(others) + 1 - MAX_KEPT) > 0:
         others.sort(key=lambda old: (old.source == "staff", old.kind != "purchase"))
         await facts.remove(tx, [old.id for old in others[:excess]])
@@ -141,7 +142,7 @@ async def forget(tx: Tx, row: AnyRow) -> None:
 
 
 async def correct(tx: Tx, row: AnyRow, kind: Kind, text: str) -> MemoryFact:
-    at, text, unique = now(), _wording(text), identity(text)
+    at, text, unique = now(), _wording(text), _identity(text)
     known = await facts.of_customer(tx, row.customer_key)
     await facts.remove(tx, [twin.id for twin in known if twin.digest == unique and twin.id != row.id])
     await facts.change(tx, row.id, kind=kind, text=text, digest=unique, source="staff", at=at, model=None)

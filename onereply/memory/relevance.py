@@ -105,7 +105,8 @@ class Relevance:
         period = _PERIOD * periods.closeness(query, np.array(self._seconds).astype("datetime64[s]"))
         substance = standardised(np.log(np.array(self._lengths, np.float32) + 15))
         scores: Scores = own + period + _from_surroundings(own, np.array(self._episodes))
-        scores += _SUBSTANCE * substance + _PERSONAL * np.array(self._personal, np.float32)
+        scores += _SUBSTANCE * substance
+        scores += _PERSONAL * np.array(self._personal, np.float32)
         # What was said word for word many times must not take every place.
         repeated = np.ones(len(own), bool)
         repeated[list(self._latest.values())] = False
@@ -132,5 +133,5 @@ def _from_surroundings(own: Scores, episodes: NDArray[np.int32]) -> Scores:
         beside = (places - lenders == distance) & (episodes[lenders] == episodes)
         lent = np.maximum(lent, share * own[lenders] * beside)
     starts = np.flatnonzero(np.diff(episodes, prepend=-1))
-    result: Scores = lent + _EPISODE * np.maximum.reduceat(own, starts)[episodes]
-    return result
+    lent += _EPISODE * np.maximum.reduceat(own, starts)[episodes]
+    return lent

@@ -67,8 +67,10 @@ class Selector:
         intents = await self._intents(tuple(map(_phrases, specs)))
         scores = await self._scores(intents, text)
         if previous.strip() and scores.max() < _CLEAR:
-            weight = 1.0 if len(text.strip()) <= _BRIEF else 0.3
-            scores = (scores + weight * await self._scores(intents, previous)) / (1 + weight)
+            # By meaning, even "ok" comes near some skill. By words it matches none, and needs no outweighing.
+            weight = 0.8 if intents.vectors is not None and len(text.strip()) <= _BRIEF else 0.3
+            scores += weight * await self._scores(intents, previous)
+            scores /= 1 + weight
         return [float(score) for score in scores]
 
     async def _scores(self, intents: _Intents, text: str) -> Scores:

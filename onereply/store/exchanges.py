@@ -48,6 +48,16 @@ exchanges = serial_table(
 )
 
 _c = exchanges.c
+_IS_UNREAD = _c.unread == true()
+Index(
+    "ix_exchanges_unread",
+    _c.tenant,
+    _c.conversation,
+    _c.id,
+    sqlite_where=_IS_UNREAD,
+    postgresql_where=_IS_UNREAD,
+)
+
 _HERE = (_c.conversation == bindparam("key"),)
 _ELSEWHERE = (_c.customer_key.in_(SAME_PERSON), _c.shared == true(), _c.conversation != bindparam("key"))
 _CHOSEN = _c.id.in_(bindparam("ids", expanding=True))
@@ -81,11 +91,11 @@ _KEEP_LOCAL = update(exchanges).where(*_NAMED).values(shared=False)
 _SET_VECTORS = update(exchanges).where(_c.id == bindparam("row"))
 _UNREAD = (
     select(_c.id, _c.customer_key, _c.body)
-    .where(*_HERE, _c.unread == true())
+    .where(*_HERE, _IS_UNREAD)
     .order_by(_c.id)
     .limit(bindparam("limit"))
 )
-_MARK_READ = update(exchanges).where(_CHOSEN, _c.unread == true()).values(unread=False)
+_MARK_READ = update(exchanges).where(_CHOSEN, _IS_UNREAD).values(unread=False)
 
 
 async def put(tx: Tx, **row: Any) -> None:

@@ -39,7 +39,7 @@ facts = serial_table(
     Index(None, "tenant", "conversation"),
 )
 
-_ADD = Upsert(facts, ["digest"], returning=True)
+_ADD = Upsert(facts)
 _THEIRS = select(facts).where(facts.c.customer_key.in_(SAME_PERSON)).order_by(facts.c.id)
 _CHANGE = update(facts).where(facts.c.id == bindparam("row"))
 # A correction made meanwhile must not get the old text's vector.
@@ -47,9 +47,9 @@ _SET_VECTOR = _CHANGE.where(facts.c.digest == bindparam("unchanged"))
 _REMOVE = delete(facts).where(facts.c.id.in_(bindparam("ids", expanding=True)))
 
 
-async def add(tx: Tx, **row: Any) -> AnyRow:
-    """The new row, or the one that the customer already has under this digest."""
-    return await tx.one(_ADD, **row)
+async def add(tx: Tx, **row: Any) -> None:
+    """Nothing changes if the customer has a fact with this digest."""
+    await tx.execute(_ADD, **row)
 
 
 async def of_customer(tx: Tx, key: str) -> Sequence[AnyRow]:
