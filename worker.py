@@ -47,9 +47,8 @@ async def connect(settings: Settings, address: str | None = None) -> Client:
     """By Temporal's standard settings: `TEMPORAL_ADDRESS`, `TEMPORAL_NAMESPACE`, `TEMPORAL_TLS` and so on."""
     config = ClientConfig.load_client_connect_config()
     config["target_host"] = address = address or config.get("target_host") or "127.0.0.1:7233"
-    config["data_converter"] = pydantic_data_converter
     try:
-        return await Client.connect(**config)
+        return await Client.connect(**config, data_converter=pydantic_data_converter)
     except RuntimeError:
         raise Unavailable(
             f"Temporal does not answer at {address}. Start it with `onereply up`, or set TEMPORAL_ADDRESS."

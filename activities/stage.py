@@ -16,7 +16,8 @@ from onereply.errors import Erased, TryLater
 from onereply.store.db import is_passing
 
 log = logging.getLogger(__name__)
-Arguments, Value = ParamSpec("Arguments"), TypeVar("Value")
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 ERASED = "Erased"
 _BEAT_SECONDS = 1

@@ -79,8 +79,10 @@ async def follow(runtime: Runtime, ref: ConversationRef, after: int) -> AsyncIte
         while True:
             # A reader who hangs up must not cancel a query, which would cost the pool its connection.
             events, more, busy = await asyncio.shield(_look(runtime, ref, after))
-            for event in events or [None]:
+            for event in events:
                 yield event
+            if not events:
+                yield None
             after = max((event.seq or 0 for event in events), default=after)
             if not more:
                 if busy != typing:

@@ -99,7 +99,6 @@ class Conversation:
         try:
             if ending := await turn.run():
                 state.turns += 1
-                state.housekeeping = turn.progress.context.housekeeping
                 state.unremembered += turn.progress.context.rules.memory
                 workflow.set_current_details(f"Turn {state.turns} finished as `{ending.finish}`. Waiting.")
         except ActivityError as error:
@@ -107,6 +106,7 @@ class Conversation:
                 state.faults.append(
                     f"Turn {turn.id} was set aside: {error.activity_type} failed with {cause_of(error)}."
                 )
+        state.housekeeping = turn.housekeeping or state.housekeeping
         self._turn, self._active_at = None, workflow.now()
         if state.housekeeping.search_attributes and not self._indexed:
             self._indexed = True

@@ -14,7 +14,17 @@ from activities.keeping import KeepingActivities
 from activities.stage import ERASED
 from onereply.messages import ConversationRef
 from onereply.turn.progress import Progress
-from onereply.turn.types import Admission, Call, Context, Decision, Delivery, Ending, MediaToRead, Parcel
+from onereply.turn.types import (
+    Admission,
+    Call,
+    Context,
+    Decision,
+    Delivery,
+    Ending,
+    Housekeeping,
+    MediaToRead,
+    Parcel,
+)
 from workflows.inbox import Inbox
 from workflows.policy import PROMPTLY, cause_of
 
@@ -36,6 +46,7 @@ class TurnRun:
     def __init__(self, ref: ConversationRef, inbox: Inbox) -> None:
         self.id = workflow.uuid4().hex
         self.phase = "context"
+        self.housekeeping: Housekeeping | None = None
         self._ref, self._inbox = ref, inbox
         self._redrafts = 0
 
@@ -105,7 +116,7 @@ class TurnRun:
         context = await workflow.execute_activity_method(
             ContextActivities.load_context, request, summary="context and skills", **PROMPTLY
         )
-        self._inbox.parked = context.parked
+        self._inbox.parked, self.housekeeping = context.parked, context.housekeeping
         return context
 
     async def _admit_more(self) -> bool:

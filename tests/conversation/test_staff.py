@@ -1,0 +1,98 @@
+import asyncio
+
+from tests.harness import Gate, text_of
+from tests.standins.anthropic import call
+
+
+async def test_a_staff_reply_drops_the_draft_in_flight(site):
+    await site.publish()
+    site.model.script(gate := Gate("Too late."))
+    chat = site.chat()
+    await chat.send("hello")
+    await gate.wait()
+    await chat.staff("staff-messages", text="Hi, the front desk here.")
+    await chat.staff("release")
+    gate.open()
+
+    assert [turn["finish"] for turn in await chat.turns(1)] == ["superseded"]
+    await chat.ask("thanks")
+    assert [one["role"] for one in await chat.messages()] == ["customer", "staff", "customer", "agent"]
+    assert "the front desk here" in text_of(site.model.requests[-1])
+    assert "Too late" not in text_of(site.model.requests[-1])
+
+
+async def test_a_takeover_stores_messages_and_calls_no_model(site):
+    await site.publish()
+    chat = site.chat()
+    await chat.staff("takeover")
+    answer = await chat.ask("my knee hurts")
+    await chat.staff("release")
+    await chat.ask("hello?")
+
+    assert (answer["finish"], answer["reply"]) == ("superseded", None)
+    [request] = site.model.requests
+    assert "my knee hurts" in text_of(request)
+
+
+async def test_a_takeover_stops_a_write(site):
+    await site.publish(skills=[site.skill("book", {}, "write", confirm=False)])
+    site.model.script(gate := Gate(call("book")))
+    chat = site.chat()
+    await chat.send("book")
+    await gate.wait()
+    await chat.staff("takeover")
+    gate.open()
+
+    assert (await chat.turns(1))[0]["finish"] == "superseded"
+    assert site.endpoint.calls == []
+
+
+async def test_a_write_that_completed_is_told_despite_a_takeover(site):
+    await site.publish(skills=[site.skill("book", gate := Gate({}), "write", confirm=False)])
+    site.model.script(call("book"))
+    chat = site.chat()
+    await chat.send("book")
+    await gate.wait()
+    await chat.staff("takeover")
+    gate.open()
+
+    assert (await chat.turns(1))[0]["finish"] == "superseded"
+    assert [one["text"] for one in await chat.messages("agent")] == ["Done: Book"]
+
+
+async def test_a_takeover_ends_when_staff_fall_silent(site):
+    await site.publish(takeover_idle=0.2)
+    chat = site.chat()
+    await chat.staff("takeover")
+    await asyncio.sleep(0.3)
+    assert await chat.say("hello") == "OK."
+
+
+async def test_after_a_resolved_hand_off_the_agent_answers_with_no_second_ticket(site):
+    await site.publish()
+    site.model.script(call("call_human", reason="Asked for a person"))
+    chat = site.chat()
+    answer = await chat.ask("a person, please")
+    [ticket] = await site.tickets()
+    await chat.staff("takeover")
+    await site.request("PATCH", f"/tickets/{ticket['id']}", {"status": "resolved"})
+
+    assert (answer["finish"], ticket["detail"], ticket["conversation"]) == (
+        "handed_off",
+        "Asked for a person",
+        "c1",
+    )
+    assert "team" in answer["reply"]["text"]
+    assert await chat.say("when do you open?") == "OK."
+    assert [one["status"] for one in await site.tickets()] == ["resolved"]
+
+
+async def test_a_promise_of_a_person_comes_with_one_ticket_and_silences_nothing(site):
+    await site.publish()
+    site.model.script("I'll transfer you to a colleague.", call("call_human"))
+    chat = site.chat()
+
+    assert [(await chat.ask(text))["finish"] for text in ("help", "help!", "hi")] == ["handed_off"] * 2 + [
+        "replied"
+    ]
+    assert len(await site.tickets()) == 1
