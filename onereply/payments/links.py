@@ -133,7 +133,7 @@ async def _new_link(run: SkillRun) -> AnyRow:
         await conversations.touch(tx, run.ref, run.now, numbers=0)
         row = await payments.add(
             tx,
-            **charge._asdict() | {"amount": f"{charge.amount:f}"},
+            **charge._asdict() | {"amount": f"{charge.amount.normalize():f}"},
             id=run.key,
             connection=run.spec.connection,
             link=link,

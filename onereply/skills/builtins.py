@@ -212,6 +212,8 @@ def with_choices(parameters: dict[str, Any], connection: Connection) -> dict[str
     The model then needs no call to learn them. They are no `enum`, since aliases pass too.
     """
     choices, defaults = connection.choices(), connection.defaults()
+    if not choices:
+        return parameters
     properties = {
         name: schema
         | ({"examples": choices[name][:50]} if name in choices else {})

@@ -1,19 +1,37 @@
 import asyncio
+import contextlib
 import sys
 import uuid
 
 import httpx
 import pytest
 
+from onereply.runtime import Runtime
 from tests.builtins.support import CALDAV_LOGIN, Business
 from tests.standins.google_calendar import GoogleCalendarStandin
 from tests.standins.server import free_port, serve
 from tests.standins.stripe import StripeStandin
 
 
+@pytest.fixture(scope="session")
+async def idle_runtime(runtime, tmp_path_factory):
+    """On a database of its own, where no worker runs the errands that a test wants to look at."""
+    own = {"data": tmp_path_factory.mktemp("idle"), "database_url": None}
+    async with contextlib.AsyncExitStack() as stack:
+        if runtime.db.dialect == "postgresql":
+            name = f"idle_{uuid.uuid4().hex}"
+            admin = await stack.enter_async_context(runtime.db.reader.connect())
+            await admin.exec_driver_sql(f"CREATE DATABASE {name}")
+            stack.push_async_callback(admin.exec_driver_sql, f"DROP DATABASE {name} WITH (FORCE)")
+            own["database_url"] = runtime.db.reader.url.set(database=name).render_as_string(
+                hide_password=False
+            )
+        yield await stack.enter_async_context(Runtime.open(runtime.settings.model_copy(update=own)))
+
+
 @pytest.fixture
-def business(runtime, tenant_name):
-    return Business(runtime, tenant_name)
+async def business(idle_runtime):
+    return await Business.open(idle_runtime)
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,13 @@
 
 import uuid
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import icalendar
 import pytest
 
 from onereply.agent import Agent
+from onereply.base import now
 from onereply.calendar import sync
 from onereply.messages import ConversationRef
 from onereply.skills.builtins import BUILT_IN
@@ -17,6 +18,7 @@ from onereply.skills.skill import SkillError, SkillRun
 from onereply.store import errands, tenants
 
 CALDAV_LOGIN = ("clinic", "open-sesame")
+CALDAV = {"username": CALDAV_LOGIN[0], "password": {"secret": "password"}}
 MONDAY, TUESDAY, SATURDAY, SUNDAY = "2027-01-04", "2027-01-05", "2027-01-02", "2027-01-03"
 SALON = {
     "kind": "calendar",
@@ -63,6 +65,12 @@ class Business:
         self.agent = Agent(persona="Receptionist", timezone="America/Sao_Paulo", currency="BRL")
         self.now = datetime(2027, 1, 1, 22, 30, tzinfo=self.agent.zone)
         self.language = "en"
+
+    @classmethod
+    async def open(cls, runtime):
+        async with runtime.db.write(f"t-{uuid.uuid4().hex[:12]}") as tx:
+            await tenants.put_tenant(tx, {})
+        return cls(runtime, tx.tenant)
 
     async def connect(self, body, name="main", **secrets):
         async with self.runtime.db.write(self.name) as tx:
@@ -121,3 +129,20 @@ def stripe_connection(standin):
         "base_url": standin.url,
         "purposes": {"deposit": {"amount": 50, "description": "Sinal"}, "voucher": {"minimum": 20}},
     }
+
+
+def coming_monday():
+    """For tests through the API, which runs on the real clock."""
+    today = now().date()
+    return str(today + timedelta(14 - today.weekday()))
+
+
+async def open_salon(site, connection, *skills):
+    await site.put("/connections/main", connection)
+    calendar = [{"use": name} for name, skill in BUILT_IN.items() if skill.needs == "calendar"]
+    await site.publish(
+        timezone="America/Sao_Paulo",
+        currency="BRL",
+        skills=list(skills or calendar),
+        limits={"max_skills": 9},
+    )

@@ -1,14 +1,13 @@
 import asyncio
 import json
 import sys
-import uuid
 from datetime import timedelta
 
 import pytest
 
 from onereply.errors import Conflict
 from onereply.skills.skill import SkillError
-from onereply.store import links, tenants
+from onereply.store import links
 from tests.builtins.support import MONDAY, SALON, SATURDAY, SUNDAY, TUESDAY, Business, cut, refusal, salon
 
 
@@ -184,10 +183,8 @@ async def test_bookings_are_their_own_customers_unless_linked(business):
     assert (await business.run("cancel_event", booking, channel="telegram"))["status"] == "cancelled"
 
 
-async def test_tenants_do_not_share_slots_or_keys(business, runtime):
-    other = Business(runtime, f"t-{uuid.uuid4().hex[:12]}")
-    async with runtime.db.write(other.name) as tx:
-        await tenants.put_tenant(tx, {})
+async def test_tenants_do_not_share_slots_or_keys(business):
+    other = await Business.open(business.runtime)
     await other.connect(SALON)
     await business.run("create_event", cut(), key="same")
     result = await other.run("create_event", cut(name="Nina"), key="same")
@@ -243,13 +240,13 @@ asyncio.run(main(*sys.argv[1:]))
 """
 
 
-async def test_the_claim_holds_across_processes(business, settings, pytestconfig):
+async def test_the_claim_holds_across_processes(business, pytestconfig):
     pipes = {
         "stdin": asyncio.subprocess.PIPE,
         "stdout": asyncio.subprocess.PIPE,
         "cwd": pytestconfig.rootpath,
     }
-    command = (sys.executable, "-c", _RIVAL, settings.database(), business.name)
+    command = (sys.executable, "-c", _RIVAL, business.runtime.settings.database(), business.name)
     rivals = [await asyncio.create_subprocess_exec(*command, name, **pipes) for name in "ab"]
     for rival in rivals:
         await rival.stdout.readline()

@@ -96,3 +96,8 @@ def test_a_schema_shows_the_connections_own_names():
         "Corte",
         ["date", "time", "name"],
     )
+
+
+def test_an_mcp_tools_schema_is_left_alone():
+    connection = parse_connection({"kind": "mcp", "url": "https://crm.example.com/mcp"})
+    assert with_choices({"type": "object"}, connection) == {"type": "object"}

@@ -39,7 +39,7 @@ async def test_a_tools_error_is_a_failure(business, crm):
 
 
 async def test_a_stall_after_the_call_is_an_unknown_outcome(business, crm):
-    spec = crm.tools["crm_add_note"].model_copy(update={"timeout": 2})
+    spec = crm.tools["crm_add_note"].model_copy(update={"timeout": 4})
     with pytest.raises(NoAnswer):
         await mcp.call_tool(await business.call(spec, {"text": "stall"}))
     assert len(crm.notes) == 1
@@ -53,8 +53,8 @@ async def test_a_server_that_is_down_or_refuses_us_did_nothing(business, crm):
         assert (await refusal(mcp.list_tools(business.runtime, call.tenant, "crm"))).code == "unreachable"
 
 
-async def test_a_private_server_needs_the_operators_leave(business, crm, settings):
+async def test_a_private_server_needs_the_operators_leave(business, crm):
     call = await business.call(crm.tools["crm_add_note"], {"text": "hi"})
-    async with Runtime.open(settings.model_copy(update={"allow_hosts": ""})) as strict:
+    async with Runtime.open(call.runtime.settings.model_copy(update={"allow_hosts": ""})) as strict:
         assert (await refusal(mcp.call_tool(replace(call, runtime=strict)))).code == "blocked_host"
     assert crm.notes == []

@@ -5,11 +5,10 @@ import pytest
 from onereply.errors import TryLater
 from onereply.skills.builtins import BUILT_IN
 from onereply.store import tenants
-from tests.builtins.support import CALDAV_LOGIN, MONDAY, caldav_events, cut, refusal, salon
+from tests.builtins.support import CALDAV, CALDAV_LOGIN, MONDAY, caldav_events, cut, refusal, salon
 from tests.standins.google_calendar import error
 from tests.standins.server import free_port
 
-CALDAV = {"username": CALDAV_LOGIN[0], "password": {"secret": "password"}}
 MORNING = ["09:00", "09:30", "10:00", "10:30", "11:00"]
 ZONE = "TZID=America/Sao_Paulo"
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Header, Query
 from pydantic import BaseModel, BeforeValidator, Field
-from starter.api.deps import NamePath, Page, Rt, Staffed, T, Who
 
 from onereply.base import Name, Strict, Text, digest
 from onereply.calendar import changes, desk
@@ -17,6 +16,7 @@ from onereply.calendar.diary import Decision, Diary
 from onereply.calendar.spec import Label
 from onereply.errors import TryLater, Unavailable
 from onereply.messages import ConversationRef, Id
+from starter.api.deps import NamePath, Page, Rt, Staffed, T, Who
 
 router = APIRouter(prefix=T + "/calendars/{connection}", tags=["calendar"])
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Request
 from pydantic import BaseModel
-from starter.api.deps import NamePath, Page, Paging, Rt, Staffed, T
 
 from onereply.payments import webhook
 from onereply.store import payments
+from starter.api.deps import NamePath, Page, Paging, Rt, Staffed, T
 
 router = APIRouter(prefix=T, tags=["payments"])
 
@@ -33,10 +33,9 @@ class Payment(BaseModel):
 @router.get("/payments", response_model=Page[Payment])
 async def list_payments(rt: Rt, tenant: Staffed, paging: Paging) -> Any:
     async with rt.db.read(tenant.name) as tx:
-        rows = await payments.list_payments(tx, paging.after, paging.limit + 1)
+        rows = await payments.list_payments(tx, paging.after, paging.limit)
     items = [Payment(**row._asdict(), spent=row.spent_by is not None) for row in rows]
-    following = str(paging.after + paging.limit) if len(items) > paging.limit else None
-    return {"items": items[: paging.limit], "next": following}
+    return paging.page(items, lambda _: paging.after + len(items))
 
 
 @router.post("/connections/{name}/webhook")
