@@ -20,6 +20,8 @@ _FEW_WORDS = 40
 _UNMAPPED = re.compile("[\x00-\x08\ufffd\ue000-\uf8ff]")
 _PRICE = re.compile(r"[$€£฿] ?\d|\d[.,]\d\d\b|\d ?(€|บาท)")
 """A price in large type is no heading of what follows it."""
+_LEADING = 2.1
+"""The widest spacing of the lines in one cell, in times the type's size."""
 _GAP = 0.7
 """A space wider than this many times the type's size parts two cells."""
 
@@ -63,21 +65,23 @@ def _unwrapped(lines: list[_Line]) -> list[_Line]:
     for before, line in pairwise([lines[0], *lines] if lines else []):
         rise, left = (line.top - before.top) / (line.size or 1), line.spans[0][0]
         if joined and -0.5 < rise < 5 and left > joined[-1].spans[-1][1]:  # The next cell.
-            while len(joined) > 1 and _wraps(joined[-2], joined[-1], line):
+            while len(joined) > 1 and _wraps(joined[-2], joined[-1], line, rise):
                 joined[-2:] = [_continued(joined[-2], joined[-1])]
             joined[-1] = _extended(joined[-1], line)
-        elif joined and -1.4 < rise < 0 and len(joined[-1].cells) > 1 and left > joined[-1].spans[-2][1]:
+        elif joined and -_LEADING < rise < 0 and len(joined[-1].cells) > 1 and left > joined[-1].spans[-2][1]:
             joined[-1] = _continued(joined[-1], line)
         else:
             joined.append(line)
     return joined
 
 
-def _wraps(upper: _Line, lower: _Line, beside: _Line) -> bool:
+def _wraps(upper: _Line, lower: _Line, beside: _Line, rise: float) -> bool:
     """Whether two lines are one cell, to the left of the cell that `beside` begins."""
     alone = len(upper.cells) == len(lower.cells) == 1 and upper.size == lower.size
-    close = 0 < upper.top - lower.top < 1.4 * upper.size
-    return alone and close and upper.spans[0][1] < beside.spans[0][0]
+    close = 0 < upper.top - lower.top < _LEADING * upper.size
+    # Aligned at the top or in the middle, a cell reaches no further above its neighbour than below it.
+    level = upper.top - beside.top < (rise + 0.5) * upper.size
+    return alone and close and level and upper.spans[0][1] < beside.spans[0][0]
 
 
 def _extended(row: _Line, line: _Line) -> _Line:

@@ -6,7 +6,6 @@ import mimetypes
 from dataclasses import dataclass
 from typing import Literal
 
-import httpx
 from pydantic import BaseModel
 
 from onereply.agent import Agent
@@ -19,7 +18,7 @@ from onereply.media.speech import Speech
 from onereply.messages import Attachment, ConversationRef
 from onereply.runtime import Runtime
 from onereply.store import conversations, messages
-from onereply.store.db import AnyRow
+from onereply.store.db import AnyRow, is_passing
 from onereply.tenant import Tenant
 from onereply.vocabulary import ModelError
 
@@ -90,9 +89,9 @@ class _Reader:
             try:
                 async with asyncio.timeout_at(self.deadline), self.slots:
                     text = await self._text(reading, await self._bytes(reading, attachment), position)
-            except Erased:
-                raise
-            except (*_OUR_WORDS, TimeoutError, httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            except Exception as error:  # Decoders fail in many ways, and none may cost the customer a reply.
+                if isinstance(error, Erased) or (is_passing(error) and not isinstance(error, TimeoutError)):
+                    raise
                 reading.fault, reading.cause = "failed", _cause(error)
                 log.warning("An attachment (%s) was not read: %s", reading.kind, type(error).__name__)
             else:
@@ -137,8 +136,8 @@ class _Reader:
 def _cause(error: Exception) -> str:
     if isinstance(error, _OUR_WORDS):
         return str(error)
-    # httpx's own words may hold the address, and with it a token.
-    return "It took too long." if isinstance(error, TimeoutError) else "It could not be downloaded."
+    # A library's own words may hold the address, and with it a token.
+    return "It took too long." if isinstance(error, TimeoutError) else "It could not be fetched or read."
 
 
 async def read_message(
