@@ -1,7 +1,8 @@
 """The time to load a turn's context at three lengths of history, to select skills, and the memory it takes.
 
-Each sample stores one more exchange and then recalls history and memory for a new message, so it includes
-that message's embedding. The baseline reads and parses the whole history, as a loop that resends it must.
+Each sample recalls history and memory for a new message, its embedding included, and then stores the turn.
+`cpu_ms` is the processor time of all that and of background indexing. The baseline reads and parses the whole
+history, as a loop that resends it must.
 `cold_ms` is a process's first turn on that history, and `stall_ms` the longest it held up the event loop.
 """
 
@@ -44,9 +45,18 @@ def sentence(rng: random.Random, words: int) -> str:
     return f"{' '.join(rng.choices(VOCABULARY.split(), k=words))} {rng.randrange(10_000)}"
 
 
-def exchange(rng: random.Random, number: int) -> Exchange:
-    messages = [ModelMessage.of("user", sentence(rng, 10)), ModelMessage.of("assistant", sentence(rng, 16))]
+def exchange(number: int, said: str, reply: str) -> Exchange:
+    messages = [ModelMessage.of("user", said), ModelMessage.of("assistant", reply)]
     return Exchange(id=f"t{number}", at=now() + timedelta(days=number // 12), messages=messages)
+
+
+def processes() -> list[psutil.Process]:
+    """This one and the embedding model's."""
+    return [psutil.Process(), *psutil.Process().children()]
+
+
+def cpu_ms() -> float:
+    return 1000 * sum(sum(process.cpu_times()[:2]) for process in processes())
 
 
 async def timed(work: Awaitable[object]) -> float:
@@ -64,8 +74,7 @@ async def context(rt: Runtime, turns: int, samples: int) -> dict[str, float]:
     ref = ConversationRef(tenant=uuid.uuid4().hex, agent="a", channel="api", conversation="c")
     key = ref.customer_key("ana")
 
-    async def load(source: History) -> None:
-        text = sentence(rng, 10)
+    async def load(source: History, text: str = "hello") -> None:
         await asyncio.gather(source.recall(ref, "ana", text, LIMITS), recall_facts(rt, ref, "ana", text))
 
     async def load_all() -> None:
@@ -74,8 +83,10 @@ async def context(rt: Runtime, turns: int, samples: int) -> dict[str, float]:
                 Exchange.model_validate(row.body)
 
     async with rt.db.write(ref.tenant) as tx:
+        # Old turns pair sentences from a pool, which spares the set-up minutes of embedding.
+        pool = [sentence(random.Random(number), 13) for number in range(600)]
         for number in range(turns):
-            await history.add(tx, ref, "ana", exchange(rng, number))
+            await history.add(tx, ref, "ana", exchange(number, *rng.sample(pool, 2)))
         for _ in range(40):
             await remember(tx, key, "note", sentence(rng, 6), "staff")
     await load(history)
@@ -84,14 +95,21 @@ async def context(rt: Runtime, turns: int, samples: int) -> dict[str, float]:
     cold, stall = asyncio.create_task(timed(load(History(rt)))), 0.0
     while not cold.done():
         stall = max(stall, await timed(asyncio.sleep(0.001)))
-    times = []
+    times, spent = [], cpu_ms()
     for number in range(turns, turns + samples):
+        times.append(await timed(load(history, text := sentence(rng, 10))))
         async with rt.db.write(ref.tenant) as tx:
-            await history.add(tx, ref, "ana", exchange(rng, number))
-        times.append(await timed(load(history)))
+            await history.add(tx, ref, "ana", exchange(number, text, sentence(rng, 16)))
     await history.settled()
+    cpu = round((cpu_ms() - spent) / samples, 1)
     whole = min([await timed(load_all()) for _ in range(3)])
-    return {**spread(times), "cold_ms": cold.result(), "stall_ms": stall, "whole_history_ms": whole}
+    return {
+        **spread(times),
+        "cpu_ms": cpu,
+        "cold_ms": cold.result(),
+        "stall_ms": stall,
+        "whole_history_ms": whole,
+    }
 
 
 async def selection(rt: Runtime, samples: int) -> dict[str, float]:
@@ -130,8 +148,7 @@ async def measure(sizes: list[int], samples: int, database_url: str | None) -> d
             figures["context"][turns] = await context(rt, turns, samples)
             print(f"{turns} turns: {figures['context'][turns]}", flush=True)
         figures["selection"] = await selection(rt, samples)
-        worker = psutil.Process()
-        figures["memory_mb"] = round(sum(p.memory_info().rss for p in (worker, *worker.children())) / 1e6)
+        figures["memory_mb"] = round(sum(p.memory_info().rss for p in processes()) / 1e6)
         return figures | {"model": rt.shared(Embeddings).name}
 
 

@@ -96,8 +96,8 @@ class History:
             indexing = self._index(reach)
             if len(waiting) <= _SHORT_BACKLOG:
                 await asyncio.wait([indexing], timeout=_PATIENCE)
-        elif shown and shown[-1] in archive.unembedded:
-            self._index(reach)  # It is about to leave the window, and those after it go along in one batch.
+        elif shown and shown[len(shown) // 2] in archive.unembedded:
+            self._index(reach)  # Several in one batch, and some turns before they leave the window.
         ids = await archive.search(query, None if asked is None else asked[0], count, set(shown))
         rows = {row.id: row for row in at_hand}
         if missing := [row for row in ids if row not in rows]:
