@@ -1,5 +1,9 @@
 """The commands that run until they are stopped."""
 
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -9,6 +13,18 @@ from starter.cli.output import say
 
 app = typer.Typer()
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The HTTP server's port.")]
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Modules live for ever, so the collector need not walk them: at the start, in a turn or at the exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 @app.command(short_help="Run the whole stack on this machine.")
@@ -30,10 +46,10 @@ def up(
     settings = load_settings(data)
     with folder.claimed(settings.data), ports.listen(ports.LOOPBACK, port, "--port") as listener:
         url, ui_port = ports.address(listener), ports.free(ui_port, "--ui-port")
-        # Only now, so that a refusal does not wait for them.
-        from starter.cli.sample import CHAT_PATH, offer
-        from starter.cli.welcome import welcome
-        from starter.stack import embedded, serving
+        with _loading():  # Only now, so that a refusal does not wait for them.
+            from starter.cli.sample import CHAT_PATH, offer
+            from starter.cli.welcome import welcome
+            from starter.stack import embedded, serving
 
         settings = with_defaults(
             settings, public_url=url, temporal_ui_url=f"http://{ports.LOOPBACK}:{ui_port}"
@@ -54,12 +70,13 @@ def serve(
     port: Port = 8000,
 ) -> None:
     """Run the HTTP server alone, on the Temporal and the database that the settings name."""
-    from onereply.runtime import Runtime
-    from onereply.stackfile import joined, with_defaults
-    from starter.api.app import create_app
-    from starter.cli.welcome import welcome
-    from starter.stack import ports, serving
-    from worker import connect
+    with _loading():
+        from onereply.runtime import Runtime
+        from onereply.stackfile import joined, with_defaults
+        from starter.api.app import create_app
+        from starter.cli.welcome import welcome
+        from starter.stack import ports, serving
+        from worker import connect
 
     with ports.listen(host, port, "--port") as listener:
         url = ports.address(listener)
@@ -87,11 +104,12 @@ def worker(
     import asyncio
     import socket
 
-    import uvloop
+    with _loading():
+        import uvloop
 
-    from onereply.stackfile import joined
-    from starter.cli import checks
-    from worker import work
+        from onereply.stackfile import joined
+        from starter.cli import checks
+        from worker import work
 
     settings = load_settings(data)
     if check:
