@@ -70,7 +70,8 @@ def skills(site: Site) -> list[dict[str, Any]]:
             f"{thing}_{topic}",
             RESULT,
             properties=ARGUMENTS,
-            description=f"Look up the {topic} of this customer's {thing.replace('_', ' ')}, by its reference.",
+            description=f"Look up the {topic} of this customer's {thing.replace('_', ' ')}, "
+            "by its reference.",
         )
         for thing, topic in product(THINGS.split(), QUESTIONS)
     ]
@@ -116,7 +117,7 @@ class Meter:
         }
 
     def cost(self, *, cached: bool = False) -> str:
-        """`cached` is the best case for a history that only grows: each request rereads the last from the cache."""
+        """`cached` is the best case for a growing history: each request reads the last from the cache."""
         total, previous = Decimal(0), 0
         for sent, answer in self.tokens:
             cache = {"cache_read_tokens": previous, "cache_write_tokens": sent - previous} if cached else {}
@@ -180,7 +181,7 @@ async def measure(lengths: list[int], folder: Path) -> dict[str, Any]:
         figures: dict[str, Any] = {"model": MODEL.name, "embeddings": embeddings.name}
         for length in lengths:
             own, baseline = await ours(site, script(length)), await everything(site, script(length))
-            share = round(own["input_tokens"] / baseline["input_tokens"], 3)
+            share = round(own["input_tokens"] / baseline["input_tokens"], 4)
             figures[f"turns_{length}"] = {"ours": own, "everything": baseline, "input_share": share}
     return figures
 

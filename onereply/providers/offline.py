@@ -12,6 +12,7 @@ from typing import Any
 from onereply.base import digest, now
 from onereply.guard.consent import is_courtesy, plain_answer
 from onereply.guard.evidence import Setting
+from onereply.guard.sensitive import asked_topics
 from onereply.guard.sentences import is_question
 from onereply.guard.text import plain
 from onereply.providers.planner import lines, words
@@ -103,13 +104,16 @@ class _Planner:
             return self._say("trial")
         if tool.effect == "write":
             return self._text(*self._wording.result(done, wrote=True) or [self._line("done")])
+        asks_price = asked_topics(self._turn.said, ["prices"])
         if is_search(tool) and isinstance(done.field("passages"), list):
-            quotes = self._wording.quotes(done, self._turn.said)
-            return self._text(*quotes) if quotes else self._lost()
+            if quotes := self._wording.quotes(done, self._turn.said):
+                return self._text(*quotes)
+            # A price that no document holds is not to be had from a list of other prices.
+            other = None if asks_price else self._intents.task(self._rounds)
+            return self._work(other) if other else self._lost()
         leads_on = self._intents.write_after(tool) is not None
-        asks_price = words.PRICE.search(plain(self._turn.said))
         found = self._wording.result(done, brief=leads_on and not asks_price)
-        opening = "found" if found and has_findings(done.result) else "nothing"
+        opening = "found" if found and has_findings(done.result) else "no times" if leads_on else "nothing"
         if any(one.failed for one in self._turn.done):
             opening = "refused"
         return self._text(

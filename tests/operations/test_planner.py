@@ -151,7 +151,10 @@ async def test_results_are_worded_in_the_customers_language(language, result, ex
 
 
 async def test_todays_weekday_means_next_week():
-    assert await Chat("en", CALENDAR).say("any free times on Friday?") == ("check_calendar", {"date": "2027-01-15"})
+    assert await Chat("en", CALENDAR).say("any free times on Friday?") == (
+        "check_calendar",
+        {"date": "2027-01-15"},
+    )
 
 
 async def test_a_failure_is_never_quoted():
@@ -185,7 +188,8 @@ async def test_a_note_of_the_runtime_is_no_request():
     assert isinstance(await Chat().say("[Runtime] Reserve a table, or talk to a person", runtime=True), str)
 
 
-_WORDS = "book cancel table price 10h 25:61 31/02 sábado 9999-12-31 R$ 1e999 ๑๐ ² โมง name is ? , Ana - 0 sim"_TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(_WORDS.split()), max_size=6).map(" ".join)
+_WORDS = "book cancel table price 10h 25:61 31/02 sábado 9999-12-31 R$ 1e999 ๑๐ ² โมง name is ? , Ana - 0 sim"
+_TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(_WORDS.split()), max_size=6).map(" ".join)
 _KEYS = st.sampled_from(["date", "price", "currency", "passages", "text", "error", "code", "summary", "x"])
 _LEAVES = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | _TEXTS
 _JSON = st.recursive(

@@ -102,6 +102,9 @@ async def test_a_time_that_cannot_be_had_brings_the_free_ones(salon):
         ("onde vocês ficam?", "Estamos na Rua", "We are"),
         ("what is your cancellation policy?", "before it starts", "Shall I"),
         ("tem estacionamento?", "estacionar", "park"),
+        ("que horas vocês abrem?", "das 09:00", "We are"),
+        ("what services do you offer?", "Manicure", "Pix"),
+        ("queria cortar o cabelo na terça", "Qual horário", "Pix"),
         ("oi", "offline", "Hello"),
     ],
 )

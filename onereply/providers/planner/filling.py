@@ -9,7 +9,7 @@ from onereply.guard.consent import plain_answer
 from onereply.guard.text import plain
 from onereply.providers.planner import lines
 from onereply.providers.planner.dialogue import Round
-from onereply.providers.planner.hearing import Heard, hear, option_in
+from onereply.providers.planner.hearing import Heard, as_name, hear, option_in
 from onereply.providers.planner.slots import Slot, slots_of
 from onereply.providers.planner.words import PRICE, content_words, keywords
 from onereply.vocabulary import Tool
@@ -124,8 +124,7 @@ def _answer(slot: Slot, said: str, heard: Heard) -> Any:
         return said.strip(" .!")
     if len(words) > 4 or heard.times or heard.days or heard.numbers:
         return None
-    name = said[said.index(words[0]) : said.index(words[-1]) + len(words[-1])]
-    return name.title() if name.islower() else name
+    return as_name(said[said.find(words[0]) : said.find(words[-1]) + len(words[-1])]) or None
 
 
 def _looked_up_day(slots: list[Slot], one: Round) -> dict[str, date]:

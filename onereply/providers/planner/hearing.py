@@ -67,7 +67,7 @@ def hear(text: str, today: date, language: str, expects_time: bool = False) -> H
     for one in (one for mentions in found.values() for one in mentions):
         letters[one.start : one.end] = " " * (one.end - one.start)
     rest = "".join(letters)
-    names = [name for match in _NAME.findall(rest) if content_words(name := "".join(match))]
+    names = [as_name(name) for match in _NAME.findall(rest) if content_words(name := "".join(match))]
     rest = _NAME.sub(" ", rest)
     if expects_time and not times and (bare := _BARE_HOUR.fullmatch(plain(" ".join(content_words(rest))))):
         times, rest = _clock([int(bare[1]) * 60, int(bare[1]) * 60 + 720]), ""
@@ -83,6 +83,10 @@ def hear(text: str, today: date, language: str, expects_time: bool = False) -> H
         _CODE.findall(rest),
         rest,
     )
+
+
+def as_name(written: str) -> str:
+    return written.title() if written.islower() else written
 
 
 def _day(mention: Mention, today: date) -> list[date]:

@@ -9,6 +9,7 @@ from onereply.guard.sensitive import DEFAULT_TOPICS, asked_topics, covers
 from onereply.guard.text import plain
 from onereply.providers.planner.dialogue import Round
 from onereply.providers.planner.filling import Reader
+from onereply.providers.planner.hearing import Heard
 from onereply.providers.planner.slots import slots_of, words_of
 from onereply.providers.planner.words import ASKS_FOR_FACTS, content_words, keywords
 from onereply.vocabulary import Tool
@@ -19,6 +20,8 @@ _UNRELATED = 0.28
 """Selection gives about this much to a skill that has nothing to do with the message."""
 INTERRUPTS = 0.9
 """The fit at which a message is a new request, though it could be the answer to our question."""
+CERTAIN = 1.5
+"""The fit at which a skill answers a general question ahead of the documents."""
 
 
 @dataclass(frozen=True)
@@ -72,20 +75,29 @@ class Intents:
             if any(slot.required and slot.kind in ("time", "moment") for slot in slots_of(tool))
             for slots in [slots_of(tool)]
         ]
-        return max(timed, key=lambda entry: entry[0], default=(0, None))[1]
+        return max(timed, key=_by_fit, default=(0, None))[1]
 
     def _follow(self, task: Task | None, one: Round, place: int, is_now: bool) -> Task | None:
         fits = [(self._fit(tool, one, is_now), tool) for tool in self._tools]
-        fit, best = max(fits, key=lambda entry: entry[0], default=(0, None))
+        fit, best = max(fits, key=_by_fit, default=(0, None))
         if task and (going_on := self._going_on(task, one)):
             same = best in (going_on.tool, task.tool, self.look_up_for(going_on.tool))
             asks = ASKS_FOR_FACTS.search(plain(one.said))
             if (same and not asks) or fit < (FITS if asks else INTERRUPTS):
                 return going_on
-        if best and fit >= FITS:
+        heard = self._reader.heard(one)
+        search = next(filter(is_search, self._tools), None) if content_words(heard.topic) else None
+        if any(search and done.name == search.name for done in one.done) and is_now:
+            # The documents had no answer, so a skill that fitted less surely gets its turn.
+            search = None
+            fit, best = max(
+                ((f, t) for f, t in fits if t.effect == "read" and not is_search(t)),
+                key=_by_fit,
+                default=(0, None),
+            )
+        if best and fit >= FITS and not (search and fit < CERTAIN and _is_general(one.said, best, heard)):
             return Task(best, place)
-        search = next(filter(is_search, self._tools), None)
-        return Task(search, place) if search and content_words(self._reader.heard(one).topic) else None
+        return Task(search, place) if search else None
 
     def _going_on(self, task: Task, one: Round) -> Task | None:
         """The task, if the message gives it a value. Picking a time from a look-up starts its write."""
@@ -106,7 +118,7 @@ class Intents:
     def _fit(self, tool: Tool, one: Round, is_now: bool) -> float:
         heard, folded = self._reader.heard(one), plain(one.said)
         if not content_words(heard.topic):
-            dated = heard.days and self.write_after(tool)
+            dated = (heard.days or heard.times) and self.write_after(tool)
             return FITS if dated else self._likeness(tool, one.said)
         fit = self._coverage(tool, heard.topic) * 0.6 + self._likeness(tool, heard.topic) * 0.6
         if is_now:
@@ -118,8 +130,8 @@ class Intents:
             if ASKS_FOR_FACTS.search(folded) and any(map(is_search, self._tools)):
                 fit -= 0.6
         elif heard.days and self.write_after(tool):
-            fit += 0.3
-        if heard.days and not any(slot.kind in ("date", "moment", "query") for slot in slots_of(tool)):
+            fit += 0.3 if ASKS_FOR_FACTS.search(folded) else FITS
+        if heard.days and not any(slot.kind in ("date", "moment") for slot in slots_of(tool)):
             fit *= 0.6
         about = " ".join(self._texts[tool.name])
         topics = asked_topics(one.said, DEFAULT_TOPICS)
@@ -138,11 +150,21 @@ class Intents:
         """To the nearest of its phrases."""
         said = keywords(text)
         if plain(text).strip(" .!?¿") in {plain(example).strip(" .!?¿") for example in tool.examples}:
-            return 1
+            return 2  # It is one of the skill's own examples.
         phrases = self._phrases[tool.name]
         return max(
             (len(said & one) / math.sqrt(len(said) * len(one)) for one in phrases if said and one), default=0
         )
+
+
+def _by_fit(entry: tuple[float, Tool]) -> float:
+    return entry[0]
+
+
+def _is_general(said: str, tool: Tool, heard: Heard) -> bool:
+    """A question that gives the skill nothing to look up, such as "what time do you open?"."""
+    specific = heard.days or heard.codes or asked_topics(said, ["records"]) or tool.parameters.get("required")
+    return bool(ASKS_FOR_FACTS.search(plain(said))) and not specific
 
 
 def _act(tool: Tool) -> str | None:

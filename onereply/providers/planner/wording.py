@@ -27,6 +27,7 @@ from onereply.providers.planner.words import PRICE, content_words, overlap
 _PROSE = ("summary", "message", "answer", "text")
 _UNSAID = re.compile(r"\b(id|ids|currency|weekday|reason|ok|success|source|booking)$")
 _PLAIN_KEYS = re.compile(r"\b(name|title|service|practitioners?|times?|slots?|date|day|start|minutes)$")
+_STATES = re.compile(r"\d|[.!]$")
 _MOST_LINES, _MOST_ITEMS, _LONGEST = 14, 24, 400
 
 
@@ -59,7 +60,7 @@ class Wording:
                 ranked.append(((priced, shared, overlap(said, body) if priced else ours), body))
         best = max((rank for rank, _ in ranked), default=None)
         found = list(dict.fromkeys(body for rank, body in ranked if rank == best))
-        return self._backed(found[: _MOST_LINES if wants_price else 3], done, False)
+        return self._backed(found[:_MOST_LINES], done, False)
 
     def _backed(self, found: list[str], done: Done, wrote: bool) -> list[str]:
         evidence = [Evidence("skill", done.name, done.result, done.arguments, wrote)]
@@ -152,8 +153,9 @@ def _paragraphs(result: Any) -> Iterator[tuple[str, str]]:
     for passage in (one for items in lists if isinstance(items, list) for one in items[:_MOST_LINES]):
         text = passage.get("text") if isinstance(passage, dict) else passage
         heading = ""
-        for line in filter(None, map(str.strip, str(text or "")[:4000].splitlines())):
-            if line.startswith("#") or line.endswith("?"):
+        written = list(filter(None, map(str.strip, str(text or "")[:4000].splitlines())))
+        for place, line in enumerate(written):
+            if line.endswith("?") or (place == 0 and len(written) > 1 and not _STATES.search(line)):
                 heading = line
             else:
                 yield heading, line

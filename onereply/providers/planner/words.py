@@ -15,6 +15,7 @@ o onde os ou para pelo pode podem por posso pra preciso pro quais qual quando qu
 saber se ser seu sim sua tem tenho um uma vai voce voces vc vcs vou verdade entao sao al con cual cuando
 cuanto del donde el en es hay la las le lo los mi mis necesito puede puedo quien quiero quisiera si son su
 te tiene tienen tu un una usted ustedes y yo
+long take takes tempo tiempo leva demora dura
 """
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
 _THAI_FUNCTION = re.compile("ครับ|ค่ะ|คะ|นะ|หน่อย|ไหม|มั้ย|อยาก|ต้องการ|ของ(?=ฉัน|ผม)|ฉัน|อะไร|เท่าไหร่|เท่าไร|บ้าง")
