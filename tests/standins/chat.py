@@ -48,7 +48,7 @@ class ChatStandin:
         self.attempts = []
         self.url = None
 
-    async def app(self, scope, receive, send):
+    async def __call__(self, scope, receive, send):
         if scope["type"] == "http":
             request = Request(scope, receive)
             raw = await request.body()

@@ -16,7 +16,6 @@ from onereply.channels.whatsapp.channel import WEBHOOK_PATH
 from onereply.errors import Forbidden, NotFound, Unauthorized, Unavailable
 from starter.api.deps import Intake, NamePath, Rt
 
-
 _BAD_SIGNATURE = "The webhook's signature is missing, wrong or too old."
 
 

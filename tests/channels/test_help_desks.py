@@ -1,0 +1,107 @@
+"""Services with staff of their own: the hand-off, in both directions."""
+
+import pytest
+
+from tests.harness import eventually
+from tests.standins.anthropic import call
+from tests.standins.livechat import BOT
+
+
+async def stays_silent(desk, body):
+    """The message is stored, and a turn has read it and sent nothing."""
+    chat, sent = await desk.chat(), len(desk.service.sent)
+    turns = len(await chat.turns())
+    await desk.post(body)
+    assert (await chat.turns(turns + 1))[-1]["finish"] == "superseded"
+    assert len(desk.service.sent) == sent
+
+
+async def greeted(desk):
+    await desk.ask(desk.service.message("Hello"))
+    await (chat := await desk.chat()).turns(1)
+    return chat
+
+
+async def test_chatwoot_staff_take_over_by_replying_and_give_back_by_status(connect):
+    desk = await connect("chatwoot")
+    service = desk.service
+    await greeted(desk)
+    await desk.post(
+        service.message("Happy to help.", message_type="outgoing", sender={"id": 1, "type": "agent_bot"})
+    )
+    await desk.post(service.staff_message("A note", private=True))
+    await desk.post(service.message("Another account's", account={"id": 2}))
+    assert (await desk.texts(), await desk.texts("staff")) == (["Hello"], [])
+
+    await desk.post(service.staff_message("Bo here"))
+    late = service.message("Written before the status changed")
+    await eventually(lambda: service.status == "open")
+    await stays_silent(desk, late)
+    await desk.post(service.move("resolved"))
+    await desk.ask(service.message("When do you open?", conversation={"id": 27, "status": "pending"}))
+    assert service.called("toggle_status") == [{"status": "open"}]
+
+
+async def test_chatwoot_follows_our_takeover_and_release(connect):
+    desk = await connect("chatwoot")
+    chat = await greeted(desk)
+    await chat.staff("takeover")
+    await eventually(lambda: desk.service.status == "open")
+    await chat.staff("release")
+    await eventually(lambda: desk.service.status == "pending")
+
+
+async def test_an_open_chatwoot_conversation_is_staffs_until_it_is_pending(connect):
+    desk = await connect("chatwoot")
+    await greeted(desk)
+    desk.service.status = "open"
+    await stays_silent(desk, desk.service.message("For staff"))
+    desk.service.status = "pending"
+    await desk.ask(desk.service.message("For the bot"))
+    assert desk.service.called("toggle_status") == []
+
+
+@pytest.mark.parametrize(("kind", "action"), [("chatwoot", "toggle_status"), ("livechat", "transfer_chat")])
+async def test_asking_for_a_person_hands_the_chat_over_after_the_reply(connect, kind, action):
+    desk = await connect(kind)
+    desk.site.model.script(call("call_human", reason="Wants a person"))
+    await desk.post(desk.service.message("I want to talk to a person"))
+    await eventually(lambda: desk.service.called(action))
+    [turn] = await (await desk.chat()).turns(1)
+    assert (turn["finish"], len(desk.service.sent)) == ("handed_off", 1)
+
+
+async def test_livechat_transfers_both_ways_and_renews_its_token(connect):
+    desk = await connect("livechat")
+    service = desk.service
+    chat = await greeted(desk)
+    await desk.post(service.message("Happy to help.", author_id=BOT))
+    await desk.post(service.message("A note", author_id="bo@example.com", visibility="agents"))
+    assert (await desk.texts(), await desk.texts("staff")) == (["Hello"], [])
+
+    service.tokens.clear()
+    await chat.staff("takeover")
+    await eventually(lambda: not service.in_chat)
+    service.in_chat = True
+    await desk.post(
+        {"action": "chat_transferred", "payload": {"chat_id": "CH1", "transferred_to": {"agent_ids": [BOT]}}}
+    )
+    await desk.ask(service.message("Back with the bot"))
+
+
+async def test_registering_livechat_twice_leaves_one_webhook_an_action(connect):
+    desk = await connect("livechat")
+    for _ in range(2):
+        await desk.site.post("/channels/chat/register")
+    assert len(desk.service.webhooks) == 4
+    assert (await desk.checks())["webhook"]["ok"]
+
+
+async def test_livedesk_tells_our_echo_from_staff(connect):
+    desk = await connect("livedesk")
+    await greeted(desk)
+    [sent] = desk.service.sent
+    await desk.post(desk.service.staff_message(sent.text, id=int(sent.id)))
+    await desk.post(desk.service.staff_message("Bo here"))
+    assert await desk.texts("staff") == ["Bo here"]
+    await stays_silent(desk, desk.service.message("Hi Bo"))
