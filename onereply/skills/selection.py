@@ -20,9 +20,11 @@ _MAX_EXAMPLES = 30
 _CACHED_PHRASES = 30_000
 _PATIENCE = 5.0
 """How long a turn waits for a new set of skills to be embedded before it goes on with keywords."""
-_CLEAR = 0.6
-"""A message whose best skill scores this much has an intent of its own."""
 _BRIEF = 20
+_CLEAR_IF_BRIEF, _CLEAR = 0.6, 0.5
+"""A message whose best skill scores this much has an intent of its own."""
+_ENDS = 100
+"""Of a long previous exchange, the request at its start and the question at its end are read."""
 
 
 class _Intents:
@@ -66,9 +68,12 @@ class Selector:
             return []
         intents = await self._intents(tuple(map(_phrases, specs)))
         scores = await self._scores(intents, text)
-        if previous.strip() and scores.max() < _CLEAR:
+        brief = len(text.strip()) <= _BRIEF
+        if previous.strip() and scores.max() < (_CLEAR_IF_BRIEF if brief else _CLEAR):
+            if len(previous) > 2 * _ENDS:
+                previous = f"{previous[:_ENDS]} {previous[-_ENDS:]}"
             # By meaning, even "ok" comes near some skill. By words it matches none, and needs no outweighing.
-            weight = 0.8 if intents.vectors is not None and len(text.strip()) <= _BRIEF else 0.3
+            weight = 0.8 if intents.vectors is not None and brief else 0.3
             scores += weight * await self._scores(intents, previous)
             scores /= 1 + weight
         return [float(score) for score in scores]
