@@ -78,5 +78,6 @@ class _Heartbeat:
         self.next = asyncio.get_running_loop().call_later(_BEAT_SECONDS, self._beat)
 
     def _beat(self) -> None:
-        activity.heartbeat()
+        if not activity.info().is_local:
+            activity.heartbeat()
         self.next = asyncio.get_running_loop().call_later(_BEAT_SECONDS, self._beat)

@@ -92,12 +92,14 @@ async def follow(runtime: Runtime, ref: ConversationRef, after: int) -> AsyncIte
 
 async def _look(runtime: Runtime, ref: ConversationRef, after: int) -> tuple[list[Event], bool, bool]:
     async with runtime.db.read(ref.tenant) as tx:
+        # Read first, so that typing never stops before the reply is there.
+        busy = await _awaits_answer(tx, ref.key)
         # Numbers commit in order, so all up to this one is there for both queries.
         if (conversation := await conversations.get_conversation(tx, ref.key)) is None:
             return [], False, False
         said = await messages.list_messages(tx, ref.key, after, _PAGE)
         ended = await turns.list_turns(tx, ref.key, after, _PAGE)
-        busy = not conversations.held_by_staff(conversation) and await _awaits_answer(tx, ref.key)
+    busy &= not conversations.held_by_staff(conversation)
     last = min([conversation.seq, *(rows[-1].seq for rows in (said, ended) if len(rows) == _PAGE)])
     events = [Event("message", message_item(row), row.seq) for row in said if row.seq <= last]
     events += [Event("turn", record_of(row), row.seq) for row in ended if row.seq <= last]

@@ -53,6 +53,8 @@ class _CheckedBackend:
         self._core, self._allow_hosts, self._backend = core, allow_hosts, core.AnyIOBackend()
 
     async def connect_tcp(self, host: str, port: int, **options: Any) -> Any:
+        if not 0 < port < 65536:
+            raise self._core.ConnectError(f"{port} is not a port")
         try:
             found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError) as error:

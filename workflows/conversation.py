@@ -17,7 +17,7 @@ from onereply.errors import describe
 from onereply.messages import ConversationRef, Message
 from onereply.turn.types import Housekeeping, SetAside
 from workflows.inbox import Inbox
-from workflows.policy import PATIENTLY, PROMPTLY, cause_of
+from workflows.policy import FAILED, PATIENTLY, PROMPTLY, cause_of
 from workflows.turn import TurnRun, park_overflow
 
 SEARCH_ATTRIBUTES = {"tenant": "Tenant", "agent": "Agent", "channel": "Channel"}
@@ -32,6 +32,7 @@ class Carried(BaseModel):
     inbox: list[Message] = []
     parked: bool = False
     faults: list[str] = []
+    batches: int = 0
     turns: int = 0
     unremembered: int = 0
     housekeeping: Housekeeping = Housekeeping()
@@ -94,18 +95,18 @@ class Conversation:
         return bool(self._inbox.waiting or self._state.faults or (self._tending and self._tending.done()))
 
     async def _take_turn(self, ref: ConversationRef) -> None:
-        state, self._turn = self._state, (turn := TurnRun(ref, self._inbox))
+        state = self._state
+        state.batches += 1
+        self._turn = turn = TurnRun(ref, self._inbox, state.batches)
         workflow.set_current_details(f"Turn {state.turns + 1} is under way.")
         try:
             if ending := await turn.run():
                 state.turns += 1
                 state.unremembered += turn.progress.context.rules.memory
                 workflow.set_current_details(f"Turn {state.turns} finished as `{ending.finish}`. Waiting.")
-        except ActivityError as error:
+        except FAILED as error:
             if cause_of(error) != ERASED:
-                state.faults.append(
-                    f"Turn {turn.id} was set aside: {error.activity_type} failed with {cause_of(error)}."
-                )
+                state.faults.append(f"Turn {turn.id} was set aside at {turn.phase}: {cause_of(error)}.")
         state.housekeeping = turn.housekeeping or state.housekeeping
         self._turn, self._active_at = None, workflow.now()
         if state.housekeeping.search_attributes and not self._indexed:

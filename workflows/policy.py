@@ -4,13 +4,16 @@ from datetime import timedelta
 from typing import TypedDict
 
 from temporalio.common import RetryPolicy
-from temporalio.exceptions import ActivityError, ApplicationError
+from temporalio.exceptions import ActivityError, ApplicationError, FailureError
 
 
-class Options(TypedDict):
+class LocalOptions(TypedDict):
     start_to_close_timeout: timedelta
-    heartbeat_timeout: timedelta
     retry_policy: RetryPolicy
+
+
+class Options(LocalOptions):
+    heartbeat_timeout: timedelta
 
 
 def _options(longest_wait: int) -> Options:
@@ -27,7 +30,12 @@ def _options(longest_wait: int) -> Options:
 PROMPTLY = _options(longest_wait=5)
 """For what a customer is waiting for."""
 PATIENTLY = _options(longest_wait=120)
+IN_PROCESS = LocalOptions(start_to_close_timeout=timedelta(minutes=2), retry_policy=PROMPTLY["retry_policy"])
+
+FAILED = (ActivityError, ApplicationError)
+"""How an activity that has given up is raised: a local one's error comes unwrapped."""
 
 
-def cause_of(error: ActivityError) -> str:
-    return (error.cause.type if isinstance(error.cause, ApplicationError) else None) or "an unknown error"
+def cause_of(error: FailureError) -> str:
+    cause = error.cause if isinstance(error, ActivityError) else error
+    return (cause.type if isinstance(cause, ApplicationError) else None) or "an unknown error"

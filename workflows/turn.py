@@ -12,6 +12,7 @@ from activities.execute import ExecuteActivities
 from activities.finish import FinishActivities
 from activities.keeping import KeepingActivities
 from activities.stage import ERASED
+from onereply.base import digest
 from onereply.messages import ConversationRef
 from onereply.turn.progress import Progress
 from onereply.turn.types import (
@@ -26,7 +27,7 @@ from onereply.turn.types import (
     Parcel,
 )
 from workflows.inbox import Inbox
-from workflows.policy import PROMPTLY, cause_of
+from workflows.policy import IN_PROCESS, PROMPTLY, cause_of
 
 MAX_REDRAFTS = 3
 
@@ -43,8 +44,9 @@ async def park_overflow(ref: ConversationRef, inbox: Inbox) -> None:
 class TurnRun:
     progress: Progress
 
-    def __init__(self, ref: ConversationRef, inbox: Inbox) -> None:
-        self.id = workflow.uuid4().hex
+    def __init__(self, ref: ConversationRef, inbox: Inbox, number: int) -> None:
+        # A workflow task that is tried again must claim its messages for the same turn as before.
+        self.id = digest(workflow.info().first_execution_run_id, number)
         self.phase = "context"
         self.housekeeping: Housekeeping | None = None
         self._ref, self._inbox = ref, inbox
@@ -113,9 +115,14 @@ class TurnRun:
             await park_overflow(self._ref, self._inbox)
             request.messages = self._inbox.take()
         request.parked, self._inbox.parked = self._inbox.parked, False
-        context = await workflow.execute_activity_method(
-            ContextActivities.load_context, request, summary="context and skills", **PROMPTLY
-        )
+        load, summary = ContextActivities.load_context, "context and skills"
+        if request.turn is None:
+            # Short, safe to repeat, and on every reply's path, so it is spared the trip through the server.
+            context = await workflow.execute_local_activity_method(
+                load, request, summary=summary, **IN_PROCESS
+            )
+        else:
+            context = await workflow.execute_activity_method(load, request, summary=summary, **PROMPTLY)
         self._inbox.parked, self.housekeeping = context.parked, context.housekeeping
         return context
 

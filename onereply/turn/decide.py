@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_CALLS = 16
 MAX_REPLY = 32_000
 # Past this much text a check is long enough to keep off the event loop.
-_LONG_EVIDENCE = 30_000
+_LONG_EVIDENCE = 8000
 
 
 async def decide(runtime: "Runtime", ask: Ask) -> Decision:

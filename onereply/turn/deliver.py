@@ -22,8 +22,11 @@ if TYPE_CHECKING:
 def reply_of(turn: Turn, ending: Ending, agent: Agent | None) -> Outgoing | None:
     if agent is None or ending.finish == "undeliverable":
         return None
-    paragraphs = [f"{line('done', agent, turn.language)} {receipt}" for receipt in ending.receipts]
-    paragraphs += [ending.text, line(ending.line, agent, turn.language) if ending.line else ""]
+    paragraphs = [
+        *ending.receipts,
+        ending.text,
+        line(ending.line, agent, turn.language) if ending.line else "",
+    ]
     buttons = []
     if hold := ending.hold:
         paragraphs += [hold.summary, line("confirm", agent, turn.language)]
@@ -76,7 +79,7 @@ class _End(outbox.Companion):
 
     async def before(self, tx: Tx) -> None:
         if reason := self.ending.ticket:
-            done = [f"Done before this: {receipt}" for receipt in self.ending.receipts]
+            done = self.ending.receipts
             await tickets.open_ticket(
                 tx, self.turn.ref, self.turn.id, reason, "\n".join([self.ending.detail, *done])
             )

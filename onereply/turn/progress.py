@@ -154,9 +154,7 @@ class Progress:
         told = ending.text and (
             ending.finish == "replied" or any(fact.kind == "write" for fact in self._facts)
         )
-        # A write that made a link, such as one to pay at, is not told until the reply holds that link.
-        links = {r: [word for word in r.split() if word.startswith("https://")] for r in self._receipts}
-        owed = [r for r in self._receipts if not told or any(link not in ending.text for link in links[r])]
+        owed = [receipt for receipt in self._receipts if not told or _lacks_link(ending.text, receipt)]
         return ending.with_question(self.turn.hold).model_copy(update={"receipts": owed})
 
     def report(self, ending: Ending, run_id: str) -> Report:
@@ -186,3 +184,8 @@ class Progress:
             self._model, self._trim, self._unusable = self._model + 1, 0, 0
         else:
             self.ending = Ending.bad("model_error", failure)
+
+
+def _lacks_link(reply: str, receipt: str) -> bool:
+    """A write that made a link, such as one to pay at, is not told until the reply holds that link."""
+    return any(word.startswith("https://") and word not in reply for word in receipt.split())

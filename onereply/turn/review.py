@@ -38,7 +38,8 @@ def exchange_of(turn: Turn, dialogue: Dialogue) -> Exchange:
 def review(draft: str, pinned: Pinned, turn: Turn, known: Recollection, dialogue: Dialogue) -> Decision:
     agent, at = pinned.agent, now().astimezone(pinned.agent.zone)
     current = list(_evidence_in(exchange_of(turn, dialogue), fresh=True))
-    evidence = [Evidence("agent", "persona", "\n".join([agent.persona, *agent.rules])), *current]
+    about = [pinned.tenant.settings.title or "", agent.persona, *agent.rules]
+    evidence = [Evidence("agent", "persona", "\n".join(about)), *current]
     evidence += [Evidence("memory", "memory", fact.text, at=fact.at) for fact in known.facts]
     for exchange in known.past.exchanges:
         evidence += _evidence_in(exchange, fresh=(at - exchange.at).total_seconds() < agent.evidence_ttl)

@@ -9,6 +9,7 @@ from onereply.payments import paid
 from onereply.skills.skill import NoAnswer, Skill, SkillError, SkillRun
 from onereply.store import conversations, ledger, tickets
 from onereply.store.db import AnyRow, is_passing
+from onereply.texts import line
 from onereply.turn.calling import Result, bounded
 from onereply.turn.types import Turn
 
@@ -66,7 +67,8 @@ async def _attempt(skill: Skill, run: SkillRun, summary: str, attempt: int) -> R
         reason = str(error)
     else:
         own = value.get("summary") if skill.needs not in (None, "mcp") and isinstance(value, dict) else None
-        return Result.of("ok", value, own if isinstance(own, str) else summary)
+        done = f"{line('done', run.agent, run.language)} {summary}"
+        return Result.of("ok", value, own if isinstance(own, str) else done)
     if skill.spec.idempotent and attempt < MAX_ATTEMPTS:
         raise TryLater(f"The skill {skill.name} gave no answer.")
     return Result.failure("unknown", reason, "unknown")
