@@ -50,14 +50,21 @@ def _situation(pinned: Pinned, turn: Turn, known: Recollection) -> str:
     return "\n".join(lines)
 
 
-def _history(exchanges: list[Exchange], pinned: Pinned) -> list[ModelMessage]:
+def _gist(exchange: Exchange) -> list[ModelMessage]:
+    """What was said and written. Its look-ups can be made again, and would be fresher."""
+    if exchange.writes:
+        return exchange.messages
+    return [message for message in exchange.messages if message.text]
+
+
+def _history(exchanges: list[Exchange], older: list[str], pinned: Pinned) -> list[ModelMessage]:
     """Dated wherever time has passed, so that an old "tomorrow" is not read as a new one."""
     found, previous = [], pinned.now
     for exchange in exchanges:
         if abs(exchange.at - previous) > _GAP:
             at = exchange.at.astimezone(pinned.agent.zone)
             found.append(ModelMessage.of("user", f"[{at:%A %Y-%m-%d %H:%M}]", runtime=True))
-        found += exchange.messages
+        found += _gist(exchange) if exchange.id in older else exchange.messages
         previous = exchange.at
     if pinned.now - previous > _GAP:
         found.append(ModelMessage.of("user", "[Now]", runtime=True))
@@ -100,7 +107,8 @@ def build_request(
 ) -> ModelRequest:
     """Each level of `trim` gives up more: half the history, then all of it and the media, then long results."""
     exchanges = known.past.exchanges
-    history = _history(exchanges[(0, (len(exchanges) + 1) // 2, len(exchanges))[min(trim, 2)] :], pinned)
+    dropped = (0, (len(exchanges) + 1) // 2, len(exchanges))[min(trim, 2)]
+    history = _history(exchanges[dropped:], known.past.relevant, pinned)
     if media and trim < 2:
         current = [current[0].model_copy(update={"parts": [*media, *current[0].parts]}), *current[1:]]
     if trim == MAX_TRIM:
