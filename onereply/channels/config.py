@@ -22,7 +22,7 @@ KINDS = {
 
 
 @cache
-def _class_of(kind: str) -> type[ChannelConfig]:
+def class_of(kind: str) -> type[ChannelConfig]:
     """Imported on first use, so that start-up pays only for the kinds in use."""
     found: type[ChannelConfig] = resolve_name(KINDS[kind])
     return found
@@ -34,4 +34,4 @@ def parse_channel(body: object) -> ChannelConfig:
     kind = body["kind"].strip().lower()
     if kind not in KINDS:
         raise Invalid(f"kind: unknown kind of channel; did you mean '{nearest(kind[:64], list(KINDS))}'?")
-    return _class_of(kind).parse({**body, "kind": kind})
+    return class_of(kind).parse({**body, "kind": kind})

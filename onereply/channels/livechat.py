@@ -119,7 +119,7 @@ class LiveChat(Service):
         button = event["postback"]["id"].text
         yield Said(**common, text=text, customer=author, attachments=files, button=button, holder=holder)
 
-    async def _as_owner(self, line: Line, api: str, action: str, **body: Any) -> Loose:
+    async def _as_owner(self, line: Line, api: str, action: str, /, **body: Any) -> Loose:
         auth = (self.account_id, line.secret(self.access_token))
         return _result(
             await line.call("POST", f"{self.base}/v3.6/{api}/action/{action}", auth=auth, json=body)
@@ -134,7 +134,7 @@ class LiveChat(Service):
             issued[key] = token = answer["token"].text
         return token
 
-    async def _as_bot(self, line: Line, action: str, **body: Any) -> Loose:
+    async def _as_bot(self, line: Line, action: str, /, **body: Any) -> Loose:
         for renew in (False, True):
             headers = {"Authorization": f"Bearer {await self._bot_token(line, renew=renew)}"}
             answer = await line.call(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from onereply.runtime import Runtime
+from onereply.store import holders
 from onereply.store.conversations import conversations
 from tests.harness import Site
 from tests.standins.chat import ChatStandin
@@ -59,6 +60,12 @@ class Desk:
     async def texts(self, role="customer"):
         return [item["text"] for item in await (await self.chat()).messages(role)]
 
+    async def is_with_their_staff(self):
+        key = (await self.chat()).ref.key
+        async with self.runtime.db.read(self.site.name) as tx:
+            known = await holders.get_holder(tx, key)
+        return known and known.holder == "staff"
+
     async def checks(self):
         return {check["name"]: check for check in (await self.site.post("/channels/chat/check"))["checks"]}
 
@@ -68,8 +75,6 @@ async def open_desk(runtime, site, service, agent=None, **settings):
     async with serve(service) as service.url:
         site.model.respond = lambda _: "Happy to help."
         await site.publish(**agent or {})
-        for name, value in service.secrets.items():
-            await site.put(f"/secrets/{name}", {"value": value})
-        channel = await site.put("/channels/chat", {**service.channel(), "agent": site.agent, **settings})
+        url = await service.connect(site, "chat", **settings)
         assert not service.calls or settings.get("polling")
-        yield Desk(runtime, site, service, channel["webhook_url"])
+        yield Desk(runtime, site, service, url)

@@ -50,6 +50,10 @@ async def test_a_lasting_refusal_opens_a_ticket_and_the_next_message_works(desk)
     assert turn["finish"] == "undeliverable"
     [ticket] = await desk.site.tickets()
     assert not any(len(secret) > 6 and secret in ticket["detail"] for secret in service.secrets.values())
+    if service.handover:  # The ticket moves the chat to the service's staff, and resolving it moves it back.
+        await eventually(desk.is_with_their_staff)
+        await desk.site.request("PATCH", f"/tickets/{ticket['id']}", {"status": "resolved"})
+        await eventually(lambda: len(service.called(service.handover)) == 2)
     assert (await desk.ask(service.message("Hello again"))).text == "Happy to help."
 
 

@@ -35,7 +35,7 @@ async def test_chatwoot_staff_take_over_by_replying_and_give_back_by_status(conn
 
     await desk.post(service.staff_message("Bo here"))
     late = service.message("Written before the status changed")
-    await eventually(lambda: service.status == "open")
+    await eventually(desk.is_with_their_staff)
     await stays_silent(desk, late)
     await desk.post(service.move("resolved"))
     await desk.ask(service.message("When do you open?", conversation={"id": 27, "status": "pending"}))
@@ -61,12 +61,12 @@ async def test_an_open_chatwoot_conversation_is_staffs_until_it_is_pending(conne
     assert desk.service.called("toggle_status") == []
 
 
-@pytest.mark.parametrize(("kind", "action"), [("chatwoot", "toggle_status"), ("livechat", "transfer_chat")])
-async def test_asking_for_a_person_hands_the_chat_over_after_the_reply(connect, kind, action):
+@pytest.mark.parametrize("kind", ["chatwoot", "livechat"])
+async def test_asking_for_a_person_hands_the_chat_over_after_the_reply(connect, kind):
     desk = await connect(kind)
     desk.site.model.script(call("call_human", reason="Wants a person"))
     await desk.post(desk.service.message("I want to talk to a person"))
-    await eventually(lambda: desk.service.called(action))
+    await eventually(lambda: desk.service.called(desk.service.handover))
     [turn] = await (await desk.chat()).turns(1)
     assert (turn["finish"], len(desk.service.sent)) == ("handed_off", 1)
 
@@ -81,7 +81,8 @@ async def test_livechat_transfers_both_ways_and_renews_its_token(connect):
 
     service.tokens.clear()
     await chat.staff("takeover")
-    await eventually(lambda: not service.in_chat)
+    await eventually(desk.is_with_their_staff)
+    assert not service.in_chat
     service.in_chat = True
     await desk.post(
         {"action": "chat_transferred", "payload": {"chat_id": "CH1", "transferred_to": {"agent_ids": [BOT]}}}

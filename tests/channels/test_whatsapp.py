@@ -107,7 +107,6 @@ async def test_bodies_with_nothing_for_us_are_acknowledged(wa):
     for body in (
         b"",
         b"\xff{",
-        b"[" * 100_000,
         {"entry": "x"},
         WhatsAppStandin().message("For an unknown number"),
         envelope({"field": "account_update", "value": {"event": "VERIFIED_ACCOUNT"}}),

@@ -40,6 +40,9 @@ class ChatStandin:
     `handle` for its API. `faults` answers the next sends in place of the service; None lets one through.
     """
 
+    handover = None
+    """The call that moves a chat, where the service has staff of its own."""
+
     def __init__(self):
         self.sent = []
         self.calls = []
@@ -58,6 +61,13 @@ class ChatStandin:
 
     def channel(self):
         return {"base_url": self.url, **self.settings, **{name: {"secret": name} for name in self.secrets}}
+
+    async def connect(self, site, name, **settings):
+        """Save the secrets and the channel, and give its webhook's address."""
+        for secret, value in self.secrets.items():
+            await site.put(f"/secrets/{secret}", {"value": value})
+        channel = {**self.channel(), "agent": site.agent, **settings}
+        return (await site.put(f"/channels/{name}", channel))["webhook_url"]
 
     def called(self, suffix):
         return [body for path, body in self.calls if path.endswith(suffix)]

@@ -12,7 +12,7 @@ from tests.standins.chat import ChatStandin, Signed, fresh_number, sha256_hmac
 
 
 class ChatwootStandin(ChatStandin):
-    limit = 4096
+    limit, handover = 4096, "toggle_status"
 
     def __init__(self):
         super().__init__()
@@ -63,6 +63,8 @@ class ChatwootStandin(ChatStandin):
 
 
 class LiveDeskStandin(ChatwootStandin):
+    handover = None
+
     def __init__(self):
         super().__init__()
         self.secrets = {"api_key": "key", "api_secret": "secret", "webhook_token": "webhook-token"}

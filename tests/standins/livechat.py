@@ -17,7 +17,7 @@ def error(kind, status):
 
 
 class LiveChatStandin(ChatStandin):
-    limit = 16_384
+    limit, handover = 16_384, "transfer_chat"
 
     def __init__(self):
         super().__init__()
