@@ -2,9 +2,9 @@
 
     python -m benchmarks.webhooks [--rate 10] [--seconds 20] [--customers 30] [--model-seconds 0.5]
 
-`onereply up` runs as a process of its own, with stand-ins for the model and for WhatsApp. Webhooks are posted on
-a fixed schedule, and each is timed from when it was due, so a slow answer cannot hide the ones behind it. The
-baseline is a webhook for an unknown number: the same route in the same run, with nothing stored or signalled.
+`onereply up` runs as a process of its own, with stand-ins for the model and for WhatsApp. Webhooks are posted
+on a fixed schedule, and each is timed from when it was due, so a slow answer cannot hide the ones behind it.
+The baseline is a webhook for an unknown number: the same route and run, with nothing stored or signalled.
 """
 
 import argparse
