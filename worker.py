@@ -23,6 +23,7 @@ from activities.errands import ErrandActivities
 from activities.execute import ExecuteActivities
 from activities.finish import FinishActivities
 from activities.keeping import KeepingActivities
+from activities.sweep import Sweep
 from onereply import stackfile
 from onereply.errors import OneReplyError, Unavailable
 from onereply.providers.models import Models
@@ -67,8 +68,7 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
         context.read_media,
         DecideActivities(runtime).call_model,
         ExecuteActivities(runtime).run_skill,
-        finish.deliver_reply,
-        finish.record_turn,
+        finish.finish_turn,
         keeping.park_messages,
         keeping.set_aside,
         keeping.update_memory,
@@ -81,6 +81,8 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
         activities=activities,
         workflow_runner=RUNNER,
         max_concurrent_activities=runtime.settings.max_activities,
+        # Few, so that a backlog waits in Temporal, where tenants take turns, and not in this process.
+        max_concurrent_workflow_tasks=12,
         # With the heartbeat timeout, these two decide how soon another worker takes over from a dead one.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
         max_heartbeat_throttle_interval=timedelta(seconds=1),
@@ -89,6 +91,7 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
     async with worker:
         tasks = [
             asyncio.create_task(errands.dispatch_for_ever()),
+            asyncio.create_task(Sweep(runtime, client).for_ever()),
             asyncio.create_task(runtime.shared(Models).warm()),
         ]
         try:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 from temporalio.client import Client
+from temporalio.common import Priority
 
 from activities.signals import signal_conversation
 from activities.stage import stage
@@ -69,7 +70,7 @@ class ErrandActivities:
                 try:
                     async with self._runtime.db.read(EVERY_TENANT) as tx:
                         rows = await errands.undispatched(tx, _AT_ONCE)
-                    await asyncio.gather(*map(self._dispatch, rows))
+                    await asyncio.gather(*(dispatch(self._runtime, self._client, row) for row in rows))
                 except (
                     Exception
                 ) as error:  # Whatever is down, the errands stay in the store until it is back.
@@ -78,14 +79,20 @@ class ErrandActivities:
                 if len(rows) < _AT_ONCE:
                     await watch.wait(at_most=5)
 
-    async def _dispatch(self, row: AnyRow) -> None:
-        await self._client.start_workflow(
-            "Errand",
-            ErrandRef(tenant=row.tenant, id=row.id, kind=row.kind),
-            id=f"errand/{row.tenant}/{row.kind}/{row.id}",
-            task_queue=self._runtime.settings.task_queue,
-            start_signal="due",
-            start_signal_args=[now() if row.cancelled else row.due_at],
-        )
-        async with self._runtime.db.write(row.tenant) as tx:
-            await errands.mark_dispatched(tx, row)
+
+def workflow_id_of(row: AnyRow) -> str:
+    return f"errand/{row.tenant}/{row.kind}/{row.id}"
+
+
+async def dispatch(runtime: Runtime, client: Client, row: AnyRow) -> None:
+    await client.start_workflow(
+        "Errand",
+        ErrandRef(tenant=row.tenant, id=row.id, kind=row.kind),
+        id=workflow_id_of(row),
+        task_queue=runtime.settings.task_queue,
+        start_signal="due",
+        start_signal_args=[now() if row.cancelled else row.due_at],
+        priority=Priority(fairness_key=row.tenant),
+    )
+    async with runtime.db.write(row.tenant) as tx:
+        await errands.mark_dispatched(tx, row)

@@ -12,8 +12,7 @@ from onereply.messages import Attachment, Button, ConversationRef
 from onereply.runtime import Runtime
 from onereply.store import conversations, messages, turns
 from onereply.store.db import AnyRow, Tx
-from onereply.turn.ended import record_of
-from onereply.turn.record import Finish
+from onereply.turn.record import Finish, record_of
 
 _PAGE = 200
 
@@ -40,7 +39,7 @@ class Typing(BaseModel):
 
 @dataclass(frozen=True)
 class Event:
-    name: Literal["message", "typing", "turn"]
+    name: Literal["message", "typing", "turn", "conversation"]
     data: BaseModel
     seq: int | None = None
 
@@ -59,7 +58,8 @@ def message_item(row: AnyRow) -> MessageItem:
 async def ended_turn_of(runtime: Runtime, ref: ConversationRef, message: str, seconds: float) -> Ended | None:
     """How the turn that covers a message ended, once it has."""
     clock = asyncio.get_running_loop().time
-    deadline = clock() + seconds
+    start = clock()
+    deadline = start + seconds
     with runtime.db.bus.watch(turns.topic(ref.key)) as watch:
         while True:
             async with runtime.db.read(ref.tenant) as tx:
@@ -69,7 +69,8 @@ async def ended_turn_of(runtime: Runtime, ref: ConversationRef, message: str, se
                     )
             if clock() >= deadline:
                 return None
-            await watch.wait(min(2, deadline - clock()))
+            # A wake-up is seldom lost, and a thousand long waits must not keep the store busy.
+            await watch.wait(min(max(3, clock() - start), 15, deadline - clock()))
 
 
 async def follow(runtime: Runtime, ref: ConversationRef, after: int) -> AsyncIterator[Event | None]:

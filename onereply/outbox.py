@@ -29,7 +29,7 @@ class Companion:
         """Before anything is sent."""
 
     async def after(self, tx: Tx, conversation: AnyRow, sent_at: datetime) -> None:
-        """Once all is sent. `conversation.seq` is a number that this may use."""
+        """Once all is sent."""
 
 
 async def post(
@@ -55,11 +55,11 @@ async def post(
 
     async with runtime.db.write(ref.tenant) as tx:
         last_sent = None if outside else message.id
-        conversation = await conversations.touch(tx, ref, since, numbers=2, last_sent=last_sent)
+        conversation = await conversations.touch(tx, ref, since, last_sent=last_sent)
         row = await messages.add_ours(
-            tx, ref.key, message, conversation.seq - 1, "sending" if outside else "sent"
+            tx, ref.key, message, conversation.seq, "sending" if outside else "sent"
         )
-        if row.seq != conversation.seq - 1 and row.status != "sending":
+        if row.seq != conversation.seq and row.status != "sending":
             await tx.rollback()
             _as_before(row.status)
             return
@@ -84,9 +84,9 @@ async def post(
         await abandon(runtime, ref, message.id, "dropped" if isinstance(error, Superseded) else "failed")
         raise
     async with runtime.db.write(ref.tenant) as tx:
-        conversation = await conversations.touch(tx, ref, since, numbers=2, last_sent=message.id)
+        conversation = await conversations.touch(tx, ref, since, last_sent=message.id)
         # An agent's message is listed only now, so it takes a new number: a listener may be past the old one.
-        await messages.mark_sent(tx, ref.key, message.id, row.seq if message.staff else conversation.seq - 1)
+        await messages.mark_sent(tx, ref.key, message.id, row.seq if message.staff else conversation.seq)
         await companion.after(tx, conversation, sent_at)
 
 

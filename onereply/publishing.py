@@ -37,6 +37,12 @@ async def save_draft(
     return current + 1
 
 
+def frozen(runtime: "Runtime", tenant: Tenant, draft: Agent) -> dict[str, Any]:
+    """The draft, with the model that its defaults now resolve to."""
+    model = runtime.shared(Models).choice(tenant, draft)
+    return draft.written() | {"model": model.model_dump(mode="json", exclude_none=True)}
+
+
 async def publish(
     runtime: "Runtime", tenant: Tenant, name: str, actor: str, revision: int | None = None, **noted: Any
 ) -> int:
@@ -45,12 +51,11 @@ async def publish(
     _require_revision(state.revision, revision)
     draft = await runtime.directory.document(tenant.name, state.draft)
     runtime.shared(Catalog).check(tenant, draft)
-    model = runtime.shared(Models).choice(tenant, draft).model_dump(mode="json", exclude_none=True)
     async with runtime.db.write(tenant.name) as tx:
         row = await _locked(tx, name)
         _require_revision(row.revision, state.revision)
-        frozen = await agents.put_document(tx, draft.written() | {"model": model})
-        version = await agents.add_version(tx, row, frozen, state.draft)
+        document = await agents.put_document(tx, frozen(runtime, tenant, draft))
+        version = await agents.add_version(tx, row, document, state.draft)
         await audit.record(
             tx, actor, "publish", agent=name, version=version, revision=state.revision, **noted
         )

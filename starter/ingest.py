@@ -10,6 +10,7 @@ from temporalio.service import RPCError
 from activities.signals import signal_conversation
 from onereply.base import now
 from onereply.errors import Conflict, Invalid, RateLimited, Unavailable
+from onereply.lanes import Lanes
 from onereply.messages import MAX_TEXT, ConversationRef, Message
 from onereply.publishing import agent_state
 from onereply.runtime import Runtime
@@ -20,6 +21,8 @@ from onereply.telemetry.traces import Traces
 from onereply.tenant import Tenant
 from onereply.turn.admission import inbound
 
+AT_ONCE = 16
+"""How many of one tenant's messages a server takes in at a time."""
 # A message, a reply and a turn's record each take up to two of a conversation's numbers.
 MAX_NUMBERS_A_MINUTE = 30_000
 MAX_WAITING, MAX_WAITING_CHARACTERS = 5000, 3_000_000
@@ -41,7 +44,7 @@ def require_answerable(tenant: Tenant, ref: ConversationRef, text: str) -> None:
 
 class Ingest:
     def __init__(self, runtime: Runtime, client: Client) -> None:
-        self._runtime, self._client = runtime, client
+        self._runtime, self._client, self._lanes = runtime, client, Lanes(AT_ONCE)
 
     async def accept(
         self,
@@ -51,6 +54,12 @@ class Ingest:
         webhook: bool = False,
     ) -> None:
         """Returns once the message is durable. The same id again changes nothing."""
+        async with self._lanes.of(ref.tenant):
+            await self._accept(ref, message, route, webhook)
+
+    async def _accept(
+        self, ref: ConversationRef, message: Message, route: dict[str, Any] | None, webhook: bool
+    ) -> None:
         runtime, start = self._runtime, time.perf_counter()
         if not webhook:
             require_answerable(await runtime.directory.tenant(ref.tenant), ref, message.text)

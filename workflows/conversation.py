@@ -100,10 +100,10 @@ class Conversation:
         self._turn = turn = TurnRun(ref, self._inbox, state.batches)
         workflow.set_current_details(f"Turn {state.turns + 1} is under way.")
         try:
-            if ending := await turn.run():
+            if finish := await turn.run():
                 state.turns += 1
                 state.unremembered += turn.progress.context.rules.memory
-                workflow.set_current_details(f"Turn {state.turns} finished as `{ending.finish}`. Waiting.")
+                workflow.set_current_details(f"Turn {state.turns} finished as `{finish}`. Waiting.")
         except FAILED as error:
             if cause_of(error) != ERASED:
                 state.faults.append(f"Turn {turn.id} was set aside at {turn.phase}: {cause_of(error)}.")

@@ -29,6 +29,11 @@ class Inbox:
         return bool(self._queue) or self.parked
 
     @property
+    def oldest(self) -> str | None:
+        """The id of the message that is next, unless that one is in the store."""
+        return self._queue[0][0].id if self._queue and not self.parked else None
+
+    @property
     def overfull(self) -> bool:
         return len(self._queue) > MAX_MESSAGES or (self._bytes > MAX_BYTES and len(self._queue) > 1)
 

@@ -15,16 +15,17 @@ from activities.stage import ERASED
 from onereply.base import digest
 from onereply.messages import ConversationRef
 from onereply.turn.progress import Progress
+from onereply.turn.record import Finish
 from onereply.turn.types import (
     Admission,
     Call,
     Context,
     Decision,
-    Delivery,
     Ending,
     Housekeeping,
     MediaToRead,
     Parcel,
+    Report,
 )
 from workflows.inbox import Inbox
 from workflows.policy import IN_PROCESS, PROMPTLY, cause_of
@@ -46,13 +47,14 @@ class TurnRun:
 
     def __init__(self, ref: ConversationRef, inbox: Inbox, number: int) -> None:
         # A workflow task that is tried again must claim its messages for the same turn as before.
-        self.id = digest(workflow.info().first_execution_run_id, number)
+        # The message keeps ids apart where Temporal was restored to an earlier count than the store's.
+        self.id = digest(workflow.info().first_execution_run_id, number, inbox.oldest)
         self.phase = "context"
         self.housekeeping: Housekeeping | None = None
         self._ref, self._inbox = ref, inbox
         self._redrafts = 0
 
-    async def run(self) -> Ending | None:
+    async def run(self) -> Finish | None:
         """None if the batch held only duplicates."""
         context = await self._load(Admission(ref=self._ref, turn_id=self.id))
         if context.turn is None:
@@ -94,20 +96,20 @@ class TurnRun:
                 progress.take_back_question()
         return ending
 
-    async def _finish(self, planned: Ending) -> Ending:
-        """Deliver and record side by side. If delivery cannot go as planned, both are done again."""
+    async def _finish(self, ending: Ending) -> Finish:
         self.phase = "finish"
-        while True:
-            ending = self.progress.completed(planned)
-            delivery = asyncio.create_task(self._deliver(ending))
-            try:
-                await self._record(ending)
-            finally:
-                # A record that cannot be stored must not let the next turn overtake this reply.
-                instead = await delivery
-            if instead is None:
-                return ending
-            planned = instead
+        report = self.progress.report(ending, workflow.info().run_id)
+        try:
+            return await self._deliver_and_record(report)
+        except ActivityError as error:
+            if cause_of(error) == ERASED:
+                raise
+            return await self._deliver_and_record(report.bare(f"It failed with {cause_of(error)}."))
+
+    async def _deliver_and_record(self, report: Report) -> Finish:
+        return await workflow.execute_activity_method(
+            FinishActivities.finish_turn, report, summary=f"finish: {report.ending.finish}", **PROMPTLY
+        )
 
     async def _load(self, request: Admission, *, take: bool = True) -> Context:
         self.phase = "context"
@@ -196,20 +198,3 @@ class TurnRun:
             ]
             for call, outcome in zip(group, running, strict=True):
                 self.progress.absorb(call, await outcome)
-
-    async def _deliver(self, ending: Ending) -> Ending | None:
-        job = Delivery(turn=self.progress.turn, ending=ending)
-        try:
-            return await workflow.execute_activity_method(
-                FinishActivities.deliver_reply, job, summary=f"deliver: {ending.finish}", **PROMPTLY
-            )
-        except ActivityError as error:
-            if cause_of(error) == ERASED or ending.finish == "undeliverable":
-                raise
-            return Ending.bad("undeliverable", f"Delivery failed with {cause_of(error)}.")
-
-    async def _record(self, ending: Ending) -> None:
-        report = self.progress.report(ending, workflow.info().run_id)
-        await workflow.execute_activity_method(
-            FinishActivities.record_turn, report, summary="record", **PROMPTLY
-        )

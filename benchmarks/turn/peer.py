@@ -21,6 +21,7 @@ agent = Agent(
     AnthropicModel(MODEL, provider=AnthropicProvider(base_url=SERVICES, api_key="none")),
     name="reception",
     instructions=PERSONA,
+    model_settings={"max_tokens": 2048},
     capabilities=[TemporalDurability()],
 )
 

@@ -11,7 +11,7 @@ from benchmarks.turn.workload import question
 from onereply.feed import ended_turn_of
 from onereply.runtime import Runtime
 from onereply.store import turns
-from onereply.turn.ended import record_of
+from onereply.turn.record import record_of
 
 _PAUSE = 5
 """Seconds between two messages of one conversation."""

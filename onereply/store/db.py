@@ -10,11 +10,12 @@ from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import CursorResult, Executable, Row, event, exc, make_url
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from onereply.errors import Invalid
 from onereply.store.bus import Bus, PipeBus, PostgresBus
 from onereply.store.scope import PARAMETER, Upsert, scoped
+from onereply.store.sqlite import BEGIN, Connection
 
 Statement: TypeAlias = Executable | Upsert
 AnyRow: TypeAlias = Row[*tuple[Any, ...]]
@@ -27,7 +28,6 @@ _DRIVERS = {
     "postgresql": "postgresql+asyncpg",
     "postgres": "postgresql+asyncpg",
 }
-_PRAGMAS = ("busy_timeout=20000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
 
 def is_passing(error: BaseException) -> bool:
@@ -99,8 +99,10 @@ class Database:
             self.path: Path | None = Path(url.database or "")
             self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             # SQLite has one writer. A pool of one queues ours fairly, where its own busy handler would sleep.
-            self.writer = _tuned(create(pool_size=1, max_overflow=0, pool_timeout=60), "IMMEDIATE")
-            self.reader = _tuned(create(pool_size=4, max_overflow=0, pool_reset_on_return=None), None)
+            sqlite = partial(create, async_creator=partial(Connection, self.path), max_overflow=0)
+            self.writer = sqlite(pool_size=1, pool_timeout=60)
+            event.listen(self.writer.sync_engine, "begin", lambda begun: begun.exec_driver_sql(BEGIN))
+            self.reader = sqlite(pool_size=4, pool_reset_on_return=None)
             self.bus = PipeBus(self.path.with_name(self.path.name + "-wake"))
         else:
             self.path = None
@@ -141,18 +143,3 @@ class Database:
     async def close(self) -> None:
         await self.bus.close()
         await asyncio.gather(self.writer.dispose(), self.reader.dispose())
-
-
-def _tuned(engine: AsyncEngine, isolation: str | None) -> AsyncEngine:
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: Any) -> None:
-        connection.isolation_level = None  # We begin transactions ourselves.
-        cursor = connection.cursor()
-        for pragma in _PRAGMAS:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
-
-    if isolation:
-        # Taking the write lock first makes a read followed by a write atomic across processes.
-        event.listen(engine.sync_engine, "begin", lambda c: c.exec_driver_sql(f"BEGIN {isolation}"))
-    return engine

@@ -21,7 +21,7 @@ errands = tenant_table(
     Column("subject", String),
     Column("conversation", String),
     Column("payload", Json, nullable=False),
-    Column("due_at", Timestamp, nullable=False),
+    Column("due_at", Timestamp, nullable=False, index=True),
     Column("cancelled", Boolean, nullable=False),
     # Whether its workflow has been told of its present state.
     Column("dispatched", Boolean, nullable=False, index=True),

@@ -57,10 +57,10 @@ _BACKLOG = select(func.count(), func.coalesce(func.sum(func.length(messages.c.te
 _LATEST_OF_CUSTOMER = (
     select(messages).where(_HERE, messages.c.role == "customer").order_by(messages.c.seq.desc()).limit(1)
 )
+VISIBLE = (messages.c.role != "notice", (messages.c.role != "agent") | (messages.c.status == "sent"))
 _LISTED = (
     select(messages)
-    .where(_HERE, messages.c.seq > bindparam("after"), messages.c.role != "notice")
-    .where((messages.c.role != "agent") | (messages.c.status == "sent"))
+    .where(_HERE, messages.c.seq > bindparam("after"), *VISIBLE)
     .order_by(messages.c.seq)
     .limit(bindparam("limit"))
 )

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from onereply.base import now
-from onereply.messages import MAX_TEXT, Message
-from onereply.store import conversations, messages
+from onereply.messages import MAX_TEXT, ConversationRef, Message
+from onereply.store import conversations, messages, turns
 from onereply.store.db import AnyRow, Tx
 from onereply.turn.types import Admission, Parcel
 
@@ -70,7 +70,7 @@ async def admit(tx: Tx, request: Admission) -> tuple[AnyRow, Batch]:
     for seq, message in _numbered(row, given):
         if message.id not in batch.rows:
             fits = batch.has_room(message.customer or ref.conversation, message.text)
-            one = await messages.claim(tx, ref, message, seq, turn if fits else None)
+            one = await _claim(tx, ref, message, seq, turn if fits else None)
             if one.turn == turn:
                 batch.rows[one.id] = one
     return row, batch
@@ -79,7 +79,18 @@ async def admit(tx: Tx, request: Admission) -> tuple[AnyRow, Batch]:
 async def park(tx: Tx, parcel: Parcel) -> None:
     row = await conversations.touch(tx, parcel.ref, newest(parcel.messages), numbers=len(parcel.messages))
     for seq, message in _numbered(row, parcel.messages):
-        await messages.claim(tx, parcel.ref, message, seq, None)
+        await _claim(tx, parcel.ref, message, seq, None)
+
+
+async def _claim(tx: Tx, ref: ConversationRef, message: Message, seq: int, turn: str | None) -> AnyRow:
+    row = await messages.claim(tx, ref, message, seq, turn)
+    # An attempt that Temporal had given up on may have claimed it for a turn that never saw it.
+    if row.turn not in (None, turn):
+        ended = await turns.get_turn(tx, ref.key, row.turn)
+        if ended and message.id not in ended.record["message_ids"]:
+            await messages.change(tx, ref.key, message.id, turn=None)
+            return await messages.claim(tx, ref, message, seq, turn)
+    return row
 
 
 def _numbered(row: AnyRow, given: list[Message]) -> list[tuple[int, Message]]:

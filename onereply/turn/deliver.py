@@ -1,19 +1,20 @@
-"""Stage 6, first half: the reply, together with the ticket or the question that it speaks of."""
+"""Sends the reply, together with the ticket or the question that it speaks of."""
 
-import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from onereply import outbox
 from onereply.agent import Agent
 from onereply.base import now
-from onereply.errors import Superseded, Undeliverable
+from onereply.errors import Superseded, TryLater, Undeliverable
 from onereply.messages import Button, Outgoing
-from onereply.store import conversations, errands, tickets, turns
+from onereply.store import conversations, errands, tickets
 from onereply.store.db import AnyRow, Tx
+from onereply.tenant import Tenant
 from onereply.texts import line
-from onereply.turn.ended import report_ended
-from onereply.turn.types import Delivery, Ending, Turn
+from onereply.turn.types import Ending, Turn
 
 if TYPE_CHECKING:
     from onereply.runtime import Runtime
@@ -42,40 +43,45 @@ def reply_of(turn: Turn, ending: Ending, agent: Agent | None) -> Outgoing | None
     return Outgoing(id=key, text=text, buttons=buttons, turn=turn.id, despite_takeover=late)
 
 
-async def deliver(runtime: "Runtime", job: Delivery) -> Ending | None:
-    """None if the turn ends as planned, else how it must end instead. Raises `TryLater`."""
-    turn, ref = job.turn, job.turn.ref
-    tenant = await runtime.directory.tenant(ref.tenant, turn.generation)
-    agent = await runtime.directory.document(ref.tenant, turn.document) if turn.document else None
-    reply = reply_of(turn, job.ending, agent)
-    end = _End(job, reply, outbox.is_outside(tenant, ref.channel))
+async def deliver(
+    runtime: "Runtime",
+    tenant: Tenant,
+    agent: Agent | None,
+    turn: Turn,
+    ending: Ending,
+    worth_retrying: Callable[[TryLater], bool],
+) -> Ending | None:
+    """None if the turn ends as planned, else how it must end instead."""
+    ref, reply = turn.ref, reply_of(turn, ending, agent)
+    end = _End(turn, ending, reply, outbox.is_outside(tenant, ref.channel))
+    if reply is None:
+        async with runtime.db.write(ref.tenant) as tx:
+            conversation = await conversations.touch(tx, ref, turn.since, numbers=0)
+            await end.before(tx)
+            await end.after(tx, conversation, now())
+        return None
     try:
-        if reply:
-            fresh = None if end.outside else tenant
-            await outbox.post(runtime, ref, reply, turn.since, end, tenant=fresh, drafted_at=turn.started_at)
-        else:
-            async with runtime.db.write(ref.tenant) as tx:
-                conversation = await conversations.touch(tx, ref, turn.since)
-                await end.before(tx)
-                await end.after(tx, conversation, now())
+        # A channel's credentials are read again, in case they are being mended.
+        known = None if end.outside else tenant
+        await outbox.post(runtime, ref, reply, turn.since, end, tenant=known, drafted_at=turn.started_at)
     except Superseded:
         return Ending(finish="superseded")
     except Undeliverable as error:
         return Ending.bad("undeliverable", str(error))
-    report_ended(runtime, ref, end.row)
+    except TryLater as error:
+        if worth_retrying(error):
+            raise
+        await outbox.abandon(runtime, ref, reply.id, "failed")
+        return Ending.bad("undeliverable", f"The channel kept failing: {error}")
     return None
 
 
-async def give_up(runtime: "Runtime", job: Delivery, reason: str) -> Ending:
-    await outbox.abandon(runtime, job.turn.ref, f"{job.turn.id}-reply", "failed")
-    return Ending.bad("undeliverable", f"The channel kept failing: {reason}")
-
-
+@dataclass
 class _End(outbox.Companion):
-    def __init__(self, job: Delivery, reply: Outgoing | None, outside: bool) -> None:
-        self.turn, self.ending, self.reply, self.outside = job.turn, job.ending, reply, outside
-        self.row: AnyRow | None = None
-        self._start = time.perf_counter()
+    turn: Turn
+    ending: Ending
+    reply: Outgoing | None
+    outside: bool
 
     async def before(self, tx: Tx) -> None:
         if reason := self.ending.ticket:
@@ -94,7 +100,3 @@ class _End(outbox.Companion):
             await conversations.change(tx, key, hold=None)
         if self.outside and (ending.ticket or ending.finish == "handed_off"):
             await errands.schedule(tx, "channel_handover", turn.id, {"to": "staff"}, conversation=key)
-        elapsed = round((time.perf_counter() - self._start) * 1000, 2)
-        self.row = await turns.mark_delivered(
-            tx, key, turn.id, conversation.seq, turn.started_at, ending.finish, elapsed
-        )

@@ -1,17 +1,21 @@
-"""Stage 6, second half: the turn's record, its place in the history, and its bill."""
+"""Stores the turn's record, its place in the history, and its bill."""
 
 import json
+from datetime import datetime
 from typing import TYPE_CHECKING, get_args
 
+from onereply.agent import Agent
 from onereply.base import now
 from onereply.billing import usage
 from onereply.memory.history import History
 from onereply.skills.catalog import RESERVED
 from onereply.store import conversations, turns
 from onereply.store.db import AnyRow
+from onereply.telemetry.metrics import Metrics
+from onereply.telemetry.traces import Traces
+from onereply.tenant import Tenant
 from onereply.turn.context import Carried
 from onereply.turn.deliver import reply_of
-from onereply.turn.ended import report_ended
 from onereply.turn.material import Material
 from onereply.turn.prompt import dialogue
 from onereply.turn.record import SkillCall, Span, Stage, TurnRecord, Usage, cost_of
@@ -25,10 +29,8 @@ if TYPE_CHECKING:
 _RESULT_SHOWN = 2000
 
 
-async def persist(runtime: "Runtime", report: Report) -> None:
+async def persist(runtime: "Runtime", tenant: Tenant, agent: Agent | None, report: Report) -> None:
     turn, ref, material = report.turn, report.turn.ref, runtime.shared(Material)
-    tenant = await runtime.directory.tenant(ref.tenant, turn.generation)
-    agent = await runtime.directory.document(ref.tenant, turn.document) if turn.document else None
     steps = await dialogue(runtime, turn, report.steps)
     record = _record(report, steps, await material.rows(turn))
     exchange = exchange_of(turn, steps)
@@ -38,30 +40,33 @@ async def persist(runtime: "Runtime", report: Report) -> None:
         conversation = await conversations.touch(
             tx, ref, turn.since, state=_carried(report, record).model_dump()
         )
-        row = await turns.put_record(
+        new = await turns.add_turn(
             tx,
             ref.key,
-            turn.id,
-            conversation.seq,
-            turn.started_at,
+            id=turn.id,
+            seq=conversation.seq,
+            started_at=turn.started_at,
             finish=record.finish,
             agent=ref.agent,
             channel=ref.channel,
-            duration_ms=(now() - turn.since).total_seconds() * 1000,
+            duration_ms=record.timings_ms["total"],
             record=record.model_dump(mode="json"),
         )
         await runtime.shared(History).add(tx, ref, turn.customer, exchange)
         await usage.record(tx, tenant, ref, turn.id, report.billed, turn.id)
     material.forget(turn)
-    report_ended(runtime, ref, row)
+    if new:
+        runtime.shared(Metrics).turn_ended(ref, record)
+        runtime.shared(Traces).turn_ended(ref, record)
 
 
 def _record(report: Report, steps: Dialogue, rows: list[AnyRow]) -> TurnRecord:
     turn, first = report.turn, rows[0].extra if rows else {}
-    spans = [*report.spans, Span(stage="finish", at=now(), ms=0)]
     # From the last message's arrival to the turn's start: the signal, and any wait behind another turn.
-    waited = max(0, (turn.started_at - turn.since).total_seconds() * 1000)
-    spans.insert(0, Span(stage="ingest", at=turn.since, ms=round(waited, 2)))
+    spans = [Span(stage="ingest", at=turn.since, ms=_ms(turn.since, turn.started_at)), *report.spans]
+    timings = {
+        name: round(sum(span.ms for span in spans if span.stage == name), 2) for name in get_args(Stage)
+    }
     return TurnRecord(
         id=turn.id,
         version=turn.version,
@@ -73,16 +78,20 @@ def _record(report: Report, steps: Dialogue, rows: list[AnyRow]) -> TurnRecord:
         selection=report.offers,
         skill_calls=_calls(steps),
         context=report.recalled,
-        facts=report.facts,
+        facts=report.facts if report.ending.text else [],
         blocks=report.blocks,
         model_calls=report.billed,
         usage=Usage.of(report.billed),
         cost=cost_of(report.billed),
-        timings_ms={name: round(sum(s.ms for s in spans if s.stage == name), 2) for name in get_args(Stage)},
+        timings_ms=timings | {"total": _ms(turn.since, now())},
         spans=spans,
         run_id=report.run_id,
         trace=first.get("trace"),
     )
+
+
+def _ms(start: datetime, end: datetime) -> float:
+    return max(0, round((end - start).total_seconds() * 1000, 2))
 
 
 def _calls(steps: Dialogue) -> list[SkillCall]:

@@ -149,7 +149,7 @@ class Progress:
         if self.ending and self.ending.hold:
             self.ending = None
 
-    def completed(self, ending: Ending) -> Ending:
+    def _completed(self, ending: Ending) -> Ending:
         """With a question that still stands, and with each completed write that the model has not told."""
         told = ending.text and (
             ending.finish == "replied" or any(fact.kind == "write" for fact in self._facts)
@@ -160,12 +160,13 @@ class Progress:
     def report(self, ending: Ending, run_id: str) -> Report:
         return Report(
             turn=self.turn,
-            ending=ending,
+            ending=self._completed(ending),
+            receipts=self._receipts,
             run_id=run_id,
             steps=[step for step in self._steps if step.kind not in ("draft", "note")],
             offers=list(self._offers.values()) or self.turn.offers,
             recalled=self.context.recalled,
-            facts=self._facts if ending.text else [],
+            facts=self._facts,
             blocks=self._blocks,
             billed=self._billed,
             spans=self._spans[-500:],

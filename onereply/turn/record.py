@@ -2,13 +2,16 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import BaseModel, JsonValue
 
 from onereply.billing.money import Dollars
 from onereply.guard.evidence import Fact
 from onereply.vocabulary import ModelCall
+
+if TYPE_CHECKING:
+    from onereply.store.db import AnyRow
 
 Finish = Literal[
     "replied",
@@ -115,3 +118,7 @@ class TurnRecord(BaseModel):
     run_id: str = ""
     trace: str | None = None
     """The W3C `traceparent` of the request that brought its first message."""
+
+
+def record_of(row: "AnyRow") -> TurnRecord:
+    return TurnRecord.model_validate(row.record)

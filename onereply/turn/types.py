@@ -199,16 +199,13 @@ class Outcome(BaseModel):
     spans: list[Span] = []
 
 
-class Delivery(BaseModel):
-    turn: Turn
-    ending: Ending
-
-
 class Report(BaseModel):
-    """All that the turn's record is made from."""
+    """How the turn is to end, and all that its record is made from."""
 
     turn: Turn
     ending: Ending
+    receipts: list[str] = []
+    """Of all its completed writes, in case it ends otherwise."""
     run_id: str = ""
     steps: list[Step] = []
     offers: list[Offer] = []
@@ -217,6 +214,12 @@ class Report(BaseModel):
     blocks: list[Block] = []
     billed: list[ModelCall] = []
     spans: list[Span] = []
+
+    def bare(self, cause: str) -> "Report":
+        """For a turn that could not be delivered or recorded: only its messages, its bill and a ticket."""
+        ending = Ending.bad("undeliverable", f"The reply may not have been sent. {cause}")
+        said = [step for step in self.steps if step.kind == "said"]
+        return Report(turn=self.turn, ending=ending, run_id=self.run_id, steps=said, billed=self.billed)
 
 
 class Parcel(BaseModel):

@@ -9,6 +9,7 @@ from temporalio.client import Client
 
 from onereply.runtime import Runtime
 from starter.api import errors, routes
+from starter.api.fairness import TenantLanes
 from starter.api.limits import BodyLimits
 from starter.ingest import Ingest
 
@@ -31,6 +32,7 @@ def create_app(runtime: Runtime, client: Client) -> FastAPI:
     )
     app.state.runtime, app.state.temporal, app.state.ingest = runtime, client, Ingest(runtime, client)
     errors.install(app)
+    app.add_middleware(TenantLanes)  # Inside the next, so that a slow upload holds no place.
     app.add_middleware(BodyLimits)
     # Routes are tried in order, so the busiest go first.
     names = sorted((module.name for module in pkgutil.iter_modules(routes.__path__)), key="messages".__ne__)

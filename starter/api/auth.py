@@ -1,7 +1,7 @@
 """Who is calling, and what they may reach."""
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -9,9 +9,10 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from onereply.errors import Forbidden, Unauthorized
 from onereply.runtime import Runtime
-from onereply.store import keys
+from onereply.store import keys, sessions
 from onereply.store.db import EVERY_TENANT
 
+COOKIE = "onereply_session"
 _bearer = HTTPBearer(auto_error=False, description="The admin key, or a tenant's key.")
 
 
@@ -20,6 +21,7 @@ class Caller:
     name: str
     role: str
     """`admin`, `owner` or `staff`."""
+    key_hash: str = field(repr=False)
     tenant: str | None = None
 
     @property
@@ -43,18 +45,41 @@ class Keyring:
 
     async def holder(self, key_hash: str) -> Caller:
         if hmac.compare_digest(key_hash, self._admin):
-            return Caller("admin", "admin")
+            return Caller("admin", "admin", key_hash)
         async with self._db.read(EVERY_TENANT) as tx:
             row = await keys.find_key(tx, key_hash)
         if row is None:
             raise Unauthorized("This key is unknown or revoked.")
-        return Caller(row.name, row.role, row.tenant)
+        return Caller(row.name, row.role, key_hash, row.tenant)
+
+
+async def signed_in(request: Request) -> Caller | None:
+    """Whose console session the cookie is. Its key is looked up each time, so revoking that ends it."""
+    runtime: Runtime = request.app.state.runtime
+    if not (token := request.cookies.get(COOKIE)):
+        return None
+    async with runtime.db.read(EVERY_TENANT) as tx:
+        key_hash = await sessions.find(tx, "session", token)
+    try:
+        return await runtime.shared(Keyring).holder(key_hash) if key_hash else None
+    except Unauthorized:
+        return None
+
+
+def csrf_token(request: Request) -> str:
+    """Only a page of this session knows it, since no script can read the cookie."""
+    return keys.hashed(f"csrf {request.cookies[COOKIE]}")
 
 
 async def caller(
     request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 ) -> Caller:
-    if given is None:
+    if given:
+        runtime: Runtime = request.app.state.runtime
+        return await runtime.shared(Keyring).holder(keys.hashed(given.credentials))
+    if not (who := await signed_in(request)):
         raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
-    runtime: Runtime = request.app.state.runtime
-    return await runtime.shared(Keyring).holder(keys.hashed(given.credentials))
+    proof = request.headers.get("x-csrf-token", "").encode()
+    if request.method != "GET" and not hmac.compare_digest(proof, csrf_token(request).encode()):
+        raise Forbidden("This page is from another session. Reload it.", code="csrf")
+    return who

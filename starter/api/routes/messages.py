@@ -3,7 +3,7 @@
 import uuid
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Base64Bytes, BaseModel, Field, JsonValue, model_validator
 
@@ -14,11 +14,11 @@ from onereply.media import files
 from onereply.messages import API, DEBUG, MAX_ATTACHMENTS, Attachment, ConversationRef, Id, Message, Moment
 from onereply.runtime import Runtime
 from onereply.store import messages, stash, turns
-from onereply.turn.ended import record_of
 from onereply.turn.execute import result_key
-from onereply.turn.record import Finish, TurnRecord
+from onereply.turn.record import Finish, TurnRecord, record_of
 from starter.api.deps import C, Intake, Owned, Page, Paging, Ref, Rt, position
 from starter.api.events import event_stream
+from starter.api.fairness import step_aside
 from starter.ingest import require_answerable
 
 router = APIRouter(prefix=C, tags=["Conversations"])
@@ -75,6 +75,7 @@ async def post_message(
     owner: Owned,
     runtime: Rt,
     ingest: Intake,
+    request: Request,
     response: Response,
     wait: Annotated[float, Query(ge=0, le=600)] = 0,
 ) -> Answered | Accepted:
@@ -85,6 +86,7 @@ async def post_message(
     kept = [await one.kept(runtime, ref, body.customer or ref.conversation) for one in body.attachments]
     message = Message(**dict(body) | {"id": body.id or uuid.uuid4().hex, "attachments": kept})
     await ingest.accept(ref, message)
+    await step_aside(request)
     if wait and (ended := await ended_turn_of(runtime, ref, message.id, wait)):
         response.status_code = 200
         return Answered(id=message.id, finish=ended.finish, reply=ended.reply)

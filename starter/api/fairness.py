@@ -1,0 +1,32 @@
+"""Lets a few of each tenant's messages in at a time, before any of them costs a query."""
+
+import re
+from contextlib import AsyncExitStack
+
+from fastapi import Request
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from onereply.lanes import Lanes
+from starter.ingest import AT_ONCE
+
+_MESSAGE = re.compile(r"/v1/tenants/([^/]+)/agents/.*/messages", re.DOTALL)
+_PLACE = "onereply.place"
+
+
+class TenantLanes:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._lanes = app, Lanes(AT_ONCE)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST" or not (match := _MESSAGE.fullmatch(scope["path"])):
+            return await self._app(scope, receive, send)
+        async with AsyncExitStack() as place:
+            await place.enter_async_context(self._lanes.of(match[1]))
+            scope[_PLACE] = place
+            return await self._app(scope, receive, send)
+
+
+async def step_aside(request: Request) -> None:
+    """Give up the request's place in its lane, before a long wait."""
+    if place := request.scope.get(_PLACE):
+        await place.aclose()
