@@ -42,7 +42,7 @@ usage = tenant_table(
     Column("month", String, nullable=False),
     Column("at", Timestamp, nullable=False),
     *_amounts(),
-    Index(None, "tenant", "day"),
+    Index("ix_usage_day", "tenant", "day", "agent", "cost_micros", "cost_picos", "unpriced_calls"),
     Index(None, "tenant", "conversation_key"),
 )
 running = tenant_table(

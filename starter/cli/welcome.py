@@ -10,19 +10,17 @@ from onereply.runtime import Runtime
 from onereply.settings import Settings
 from starter.cli.options import SAMPLE
 from starter.cli.output import say
+from starter.console.signin import one_time_link
 
 
-async def console_link(rt: Runtime, url: str) -> str:
-    return f"{url}/console"
-
-
-async def welcome(rt: Runtime, url: str, sample_path: str | None) -> None:
+async def welcome(rt: Runtime, url: str, sample_path: str | None, *, sign_in: bool = False) -> None:
+    """A link that signs in is for a terminal. A deployed server's output goes to logs that others read."""
     settings = rt.settings
     rows = {
         "Chat": sample_path and url + sample_path,
-        "Console": await console_link(rt, url),
+        "Console": await one_time_link(rt, url) if sign_in else f"{url}/console",
         "Temporal UI": settings.temporal_ui_url,
-        "API": f"{url}/openapi.json",
+        "API": f"{url}/docs",
         "Admin key": "in ONEREPLY_ADMIN_KEY" if settings.admin_key else f"in {settings.data / 'admin.key'}",
         "Model": await _model(rt, bool(sample_path)),
         "Try": sample_path and _command(settings, "chat", "quero marcar pra sábado de manhã"),

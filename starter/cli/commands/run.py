@@ -58,7 +58,9 @@ def up(
         async def main() -> None:
             async with embedded.stack(settings, url, temporal_port, ui_port, worker) as api:
                 chat = CHAT_PATH if await offer(api, settings, sample) else None
-                await serving.serve(api, listener, lambda: welcome(api.state.runtime, url, chat))
+                await serving.serve(
+                    api, listener, lambda: welcome(api.state.runtime, url, chat, sign_in=True)
+                )
 
         serving.run(settings, main)
 

@@ -1,0 +1,170 @@
+"""Read-only queries behind lists, search and charts."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Index, Integer, String, bindparam, cast, func, or_, select, tuple_
+
+from onereply.base import now
+from onereply.messages import DEBUG
+from onereply.store.conversations import conversations
+from onereply.store.db import AnyRow, Tx
+from onereply.store.exchanges import exchanges
+from onereply.store.messages import VISIBLE, messages
+from onereply.store.tickets import tickets
+from onereply.store.turns import turns
+from onereply.store.usage import usage
+from onereply.turn.record import BAD_FINISHES
+
+Position = tuple[datetime, str]
+"""A conversation's `updated_at` and key."""
+
+_c, _m, _t = conversations.c, messages.c, turns.c
+_EVER_HELD = _c.staff_until.is_not(None)
+Index(
+    "ix_conversations_held", _c.tenant, _c.staff_until, sqlite_where=_EVER_HELD, postgresql_where=_EVER_HELD
+)
+
+_NOT_ERASED = _c.erased_at.is_(None) | (_c.last_inbound_at > _c.erased_at)
+_OPEN = tickets.c.status == "open"
+_MAX_WAITING = 5000
+
+
+def _latest(column: Any) -> Any:
+    query = select(column).where(_m.conversation == _c.key, *VISIBLE).order_by(_m.seq.desc()).limit(1)
+    return query.correlate(conversations).scalar_subquery()
+
+
+_KEYS = bindparam("keys", expanding=True)
+_DESCRIBED = select(
+    conversations,
+    _latest(func.substr(_m.text, 1, 200)).label("last_text"),
+    _latest(_m.role).label("last_role"),
+).where(_c.key.in_(_KEYS), _NOT_ERASED)
+_REASONS = select(tickets.c.conversation, tickets.c.reason).where(tickets.c.conversation.in_(_KEYS), _OPEN)
+_LATELY = (
+    select(_c.key, _c.updated_at, _c.agent, _c.channel, _c.name).order_by(_c.updated_at.desc()).limit(100)
+)
+
+
+async def needing_staff(tx: Tx) -> list[str]:
+    """The keys of the conversations that have an open ticket, or that staff hold."""
+    ticketed = select(tickets.c.conversation).where(_OPEN).order_by(tickets.c.id).limit(_MAX_WAITING)
+    held = select(_c.key).where(_c.staff_until > now(), _c.channel != DEBUG).limit(_MAX_WAITING)
+    return list({key for query in (ticketed, held) for (key,) in await tx.all(query)})
+
+
+async def positions(
+    tx: Tx,
+    after: Position | None,
+    limit: int,
+    *,
+    newest: bool,
+    agent: str | None,
+    channel: str | None,
+    keys: list[str] | None,
+) -> Sequence[AnyRow]:
+    """The `updated_at`, `key` and `seq` of conversations, in order. Debug chats come only when asked for."""
+    order = (_c.updated_at, _c.key)
+    query = select(*order, _c.seq).where(
+        _NOT_ERASED, _c.channel == channel if channel else _c.channel != DEBUG
+    )
+    if agent:
+        query = query.where(_c.agent == agent)
+    if keys is not None:
+        query = query.where(_c.key.in_(keys))
+    if after:
+        query = query.where(tuple_(*order) < after if newest else tuple_(*order) > after)
+    return await tx.all(query.order_by(*(part.desc() if newest else part for part in order)).limit(limit))
+
+
+async def described(tx: Tx, keys: list[str]) -> dict[str, AnyRow]:
+    """Conversations by key, each with its `last_text` and `last_role`."""
+    return {row.key: row for row in await tx.all(_DESCRIBED, keys=keys)}
+
+
+async def open_reasons(tx: Tx, keys: list[str]) -> dict[str, list[str]]:
+    reasons = defaultdict(list)
+    for key, reason in await tx.all(_REASONS, keys=keys):
+        reasons[key].append(reason)
+    return reasons
+
+
+async def changed_lately(tx: Tx) -> Sequence[AnyRow]:
+    return await tx.all(_LATELY)
+
+
+def _bare(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0].lower()
+
+
+_LATIN = [chr(code) for code in range(0x41, 0x180) if chr(code).isalpha()]
+
+
+def _spellings(letter: str) -> str:
+    same = {letter, letter.lower(), letter.upper(), *(one for one in _LATIN if _bare(one) == _bare(letter))}
+    return "".join(sorted(one for one in same if len(one) == 1))
+
+
+def _holds(tx: Tx, column: Any, word: str) -> ColumnElement[bool]:
+    """In any letter case and with or without accents, which neither database's LIKE offers as installed."""
+    glob = tx.db.dialect == "sqlite"
+    special = (lambda sign: re.sub(r"[*?[]", r"[\g<0>]", sign)) if glob else re.escape
+    pattern = "".join(f"[{_spellings(sign)}]" if sign.isalpha() else special(sign) for sign in word)
+    found: ColumnElement[bool] = (
+        column.bool_op("GLOB")(f"*{pattern}*") if glob else column.regexp_match(pattern)
+    )
+    return found
+
+
+async def matching(tx: Tx, keys: list[str], query: str) -> dict[str, str | None]:
+    """Those of these conversations that the query names (None), or with a message that holds all its words."""
+    words = unicodedata.normalize("NFC", query).split()
+    ids = [" ".join(words)]
+    if re.fullmatch(r"[+\d\s().-]+", query) and (digits := re.sub(r"\D", "", query)):
+        ids.append(digits)  # A phone number, as people write one.
+    named = or_(*(_holds(tx, column, one) for column in (_c.name, _c.customer) for one in ids))
+    said = select(_m.conversation, func.min(_m.text)).group_by(_m.conversation)
+    said = said.where(_m.conversation.in_(keys), *(_holds(tx, _m.text, word) for word in words), *VISIBLE)
+    by_id = await tx.all(select(_c.key).where(_c.key.in_(keys), named))
+    return {row.key: None for row in by_id} | {row[0]: row[1] for row in await tx.all(said)}
+
+
+async def latest_messages(tx: Tx, key: str, before: int, limit: int) -> Sequence[AnyRow]:
+    """Newest first. A `before` of 0 starts at the end."""
+    query = select(messages).where(_m.conversation == key, *VISIBLE).order_by(_m.seq.desc()).limit(limit)
+    return await tx.all(query.where(_m.seq < before) if before else query)
+
+
+async def exchanges_named(
+    tx: Tx, ids: list[str], conversation: str, customers: list[str]
+) -> Sequence[AnyRow]:
+    """From this conversation, or another of these customers'."""
+    e = exchanges.c
+    theirs = select(e.conversation).where(e.customer_key.in_(customers)).distinct()
+    keys = [conversation, *(key for (key,) in await tx.all(theirs))]
+    return await tx.all(select(e.exchange, e.body).where(e.conversation.in_(keys), e.exchange.in_(ids)))
+
+
+_TURNS = select(
+    func.count().filter(_t.finish == "handed_off").label("handed_off"),
+    func.count().filter(_t.finish != "replied", _t.finish.in_(BAD_FINISHES)).label("failed"),
+    # One text crosses the driver many times faster than a row for each turn.
+    func.aggregate_strings(cast(cast(_t.duration_ms, Integer), String), " ").label("ms"),
+).where(_t.started_at >= bindparam("start"), _t.started_at < bindparam("end"), _t.channel != DEBUG)
+_TURNS_OF_AGENT = _TURNS.where(_t.agent == bindparam("name"))
+
+
+async def turn_totals(tx: Tx, start: datetime, end: datetime, agent: str | None) -> AnyRow:
+    """How many of customers' turns were `handed_off` and `failed`, and the `ms` of each, between spaces."""
+    return await tx.one(_TURNS_OF_AGENT if agent else _TURNS, start=start, end=end, name=agent)
+
+
+async def daily_costs(tx: Tx, first: date, agent: str | None) -> dict[str, AnyRow]:
+    sums = (func.sum(usage.c[name]).label(name) for name in ("cost_micros", "cost_picos", "unpriced_calls"))
+    query = select(usage.c.day, *sums).where(usage.c.day >= first.isoformat()).group_by(usage.c.day)
+    return {row.day: row for row in await tx.all(query.where(usage.c.agent == agent) if agent else query)}

@@ -1,0 +1,131 @@
+"""Looking through a tenant's conversations, and its figures."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from onereply import browsing
+from onereply.base import NAME_PATTERN, storable
+from onereply.browsing import ConversationItem, Wanted
+from onereply.calendar.spec import CalendarConnection
+from onereply.errors import NotFound, Unauthorized
+from onereply.feed import Event, MessageItem, message_item
+from onereply.media.reading import Reading
+from onereply.statistics import Statistics, statistics
+from onereply.store import browse, tickets
+from starter.api.auth import Keyring
+from starter.api.deps import C, Owned, Page, Paging, Ref, Rt, Staffed, T, Who
+from starter.api.events import event_stream
+from starter.api.routes.staff import Ticket
+
+router = APIRouter(tags=["Conversations"])
+_Name = Annotated[str | None, Query(pattern=NAME_PATTERN)]
+
+
+class ConversationState(ConversationItem):
+    staff_until: datetime | None
+    """When the takeover ends, unless staff write again."""
+    awaiting_confirmation: str | None
+    """The held write, as the customer was asked about it."""
+    tickets: list[Ticket]
+
+
+class TranscriptItem(MessageItem):
+    readings: list[Reading] = []
+    """What each attachment was read as."""
+
+
+class CalendarItem(BaseModel):
+    name: str
+    step_minutes: int
+    services: dict[str, list[str]]
+    """By practitioner."""
+
+
+@router.get(T + "/conversations")
+async def list_conversations(
+    owner: Staffed,
+    runtime: Rt,
+    q: Annotated[str, Query(max_length=200, description="Words of a message, or part of an id.")] = "",
+    agent: _Name = None,
+    channel: _Name = None,
+    needs_staff: Annotated[bool, Query(description="With an open ticket, or held by staff.")] = False,
+    order: Literal["oldest", "newest"] = "oldest",
+    cursor: Annotated[str | None, Query(max_length=100)] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> Page[ConversationItem]:
+    """By their last change. With `q`, a page may be short or empty: read on until `next` is null."""
+    wanted = Wanted(storable(q), agent, channel, needs_staff, order == "newest")
+    async with runtime.db.read(owner.name) as tx:
+        items, following = await browsing.find(tx, wanted, cursor, limit)
+    return Page(items=items, next=following)
+
+
+@router.get(C + "/state")
+async def get_conversation_state(ref: Ref, runtime: Rt) -> ConversationState:
+    """Who holds the conversation, what it waits for, and its tickets."""
+    async with runtime.db.read(ref.tenant) as tx:
+        if (row := (await browse.described(tx, [ref.key])).get(ref.key)) is None:
+            raise NotFound("There is no such conversation.")
+        own = [Ticket.of(one) for one in await tickets.list_tickets(tx, limit=1000, conversation=ref.key)]
+    item = ConversationItem.of(row, [ticket.reason for ticket in own if ticket.status == "open"])
+    return ConversationState(
+        **dict(item),
+        staff_until=row.staff_until if item.held_by == "staff" else None,
+        awaiting_confirmation=row.hold["summary"] if row.hold else None,
+        tickets=own,
+    )
+
+
+@router.get(C + "/transcript")
+async def read_transcript(ref: Ref, runtime: Rt, paging: Paging) -> Page[TranscriptItem]:
+    """The messages from the newest back, with what their attachments were read as."""
+    async with runtime.db.read(ref.tenant) as tx:
+        rows = await browse.latest_messages(tx, ref.key, paging.after, paging.limit)
+    items = [TranscriptItem(**dict(message_item(row)), readings=row.readings or []) for row in rows]
+    return paging.page(items, lambda item: item.seq)
+
+
+@router.get(T + "/events", response_class=StreamingResponse)
+async def follow_tenant(owner: Staffed, who: Who, runtime: Rt) -> StreamingResponse:
+    """Server-sent events `conversation`, each naming one that changed. They are not replayed: list again."""
+
+    async def events() -> AsyncIterator[Event | None]:
+        async with aclosing(browsing.changes(runtime, owner.name)) as looks:
+            with suppress(Unauthorized):  # A revoked key ends its stream.
+                async for changed in looks:
+                    await asyncio.shield(runtime.shared(Keyring).holder(who.key_hash))
+                    for event in changed or [None]:
+                        yield event
+
+    return event_stream(events())
+
+
+@router.get(T + "/statistics", tags=["usage"])
+async def get_statistics(
+    owner: Owned, runtime: Rt, days: Annotated[int, Query(ge=1, le=92)] = 30, agent: _Name = None
+) -> Statistics:
+    """Turns, latency, hand-offs and cost for each of the last days, in the tenant's time zone."""
+    return await statistics(runtime, owner, days, agent)
+
+
+@router.get(T + "/calendars", tags=["calendar"])
+async def list_calendars(owner: Staffed, paging: Paging) -> Page[CalendarItem]:
+    """The calendar connections, as much of them as reception needs."""
+    return paging.slice(
+        [
+            CalendarItem(
+                name=name,
+                step_minutes=spec.step_minutes,
+                services={one.name: [s.name for s in spec.offered[one.key]] for one in spec.practitioners},
+            )
+            for name, spec in owner.connections.items()
+            if isinstance(spec, CalendarConnection)
+        ]
+    )

@@ -1,0 +1,10 @@
+"""The console, whose routes are no part of the API."""
+
+from fastapi import APIRouter
+
+from starter.console import editing, inspecting, pages, signin
+
+router = APIRouter(prefix="/console", include_in_schema=False)
+router.add_api_route("", signin.enter)
+for module in (signin, pages, editing, inspecting):
+    router.include_router(module.router)

@@ -1,0 +1,83 @@
+"""What the console's editors need beyond the API: YAML, diffs, and the shapes of documents."""
+
+import difflib
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends
+
+from onereply import publishing, yamlfile
+from onereply.agent import Agent
+from onereply.base import storable
+from onereply.channels.config import KINDS, class_of
+from onereply.errors import Invalid
+from onereply.runtime import Runtime
+from onereply.tenant import Tenant
+from starter.api.auth import caller
+from starter.api.deps import A, NamePath, Owned, Rt
+
+router = APIRouter(dependencies=[Depends(caller)])
+Document = dict[str, Any]
+
+
+async def _compared(runtime: Runtime, tenant: Tenant, name: str) -> tuple[Document, Document]:
+    """What customers meet, and what a publish would give them. A changed default model is a difference too."""
+    draft = await runtime.directory.document(tenant.name, publishing.agent_state(tenant, name).draft)
+    live = await runtime.directory.published(tenant, name)
+    return live.written() if live else {}, publishing.frozen(runtime, tenant, draft)
+
+
+async def unpublished(runtime: Runtime, tenant: Tenant, name: str) -> bool:
+    live, proposed = await _compared(runtime, tenant, name)
+    return live != proposed
+
+
+@router.get(A)
+async def get_editor_state(agent: NamePath, owner: Owned, runtime: Rt) -> Document:
+    live, proposed = await _compared(runtime, owner, agent)
+    state = owner.agents[agent]
+    return {
+        "revision": state.revision,
+        "version": state.version,
+        "draft": (await runtime.directory.document(owner.name, state.draft)).written(),
+        "live": live,
+        "proposed": proposed,
+        "unpublished": live != proposed,
+        "defaults": Agent(persona="-").model_dump(mode="json", exclude={"persona"}),
+    }
+
+
+@router.get("/channel-kinds")
+def get_channel_kinds() -> Document:
+    return {kind: class_of(kind).model_json_schema() for kind in KINDS}
+
+
+@router.post("/yaml")
+def write_yaml(document: Annotated[Document, Body()]) -> str:
+    return yamlfile.dump(storable(document)) if document else ""
+
+
+@router.post("/document")
+def read_yaml(text: Annotated[str, Body()], agent: Annotated[bool, Body()] = False) -> Document:
+    """An agent is also checked, so that a fault names its line. It may be pasted from its file."""
+    document = yamlfile.load(text, "YAML")
+    if not agent:
+        return document.value
+    value = {key: item for key, item in document.value.items() if key not in ("tenant", "name")}
+    try:
+        return Agent.parse(value).written()
+    except Invalid as error:
+        raise document.fault(error.message) from None
+
+
+@router.post("/diff")
+def compare(before: Annotated[Document, Body()], after: Annotated[Document, Body()]) -> list[str]:
+    """Key by key, so that each change stands under the name of its setting."""
+    lines: list[str] = []
+    for key in before | after:
+        if before.get(key) != after.get(key):
+            old, new = (
+                write_yaml({key: one[key]} if key in one else {}).splitlines() for one in (before, after)
+            )
+            changes = list(difflib.unified_diff(old, new, lineterm="", n=2))[3:]
+            lines += [f"@{storable(key)}", *(" …" if line.startswith("@@") else line for line in changes)]
+    return lines

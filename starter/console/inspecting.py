@@ -1,0 +1,44 @@
+"""One turn, with the words behind the ids in its record."""
+
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request
+
+from onereply.errors import NotFound
+from onereply.memory.exchange import Exchange
+from onereply.messages import Id, customer_key
+from onereply.store import browse, facts, links, messages, turns
+from onereply.turn.record import record_of
+from starter.api.deps import C, Owned, Ref, Rt
+
+router = APIRouter()
+
+
+def _spoken(exchange: Exchange) -> str:
+    return " → ".join(message.text[:200] for message in exchange.messages if message.text)
+
+
+@router.get(C + "/turn")
+async def inspect_turn(id: Id, ref: Ref, owner: Owned, runtime: Rt, request: Request) -> dict[str, Any]:
+    async with runtime.db.read(ref.tenant) as tx:
+        if (row := await turns.get_turn(tx, ref.key, id)) is None:
+            raise NotFound("That turn has not ended, or has been deleted.")
+        record = record_of(row)
+        used = record.context
+        merged = [one for one in await messages.of_turn(tx, ref.key, id) if one.id in record.message_ids]
+        who = ref.customer_key(merged[-1].customer if merged else ref.conversation)
+        others = [customer_key(ref.tenant, one.channel, one.customer) for one in await links.linked(tx, who)]
+        past = await browse.exchanges_named(tx, used.recent + used.relevant, ref.key, [who, *others])
+        known = {str(fact.id): fact.text for fact in await facts.of_customer(tx, who)}
+    said = {one.exchange: _spoken(Exchange.model_validate(one.body)) for one in past}
+    ui, namespace = runtime.settings.temporal_ui_url, request.app.state.temporal.namespace
+    run = f"namespaces/{quote(namespace)}/workflows/{quote(ref.workflow_id, safe='')}/{record.run_id}/history"
+    return {
+        "record": record,
+        "messages": [{"role": one.role, "text": one.text} for one in merged],
+        "recent": [said.get(key) for key in used.recent],
+        "relevant": [said.get(key) for key in used.relevant],
+        "memory": [known.get(key) for key in used.memory],
+        "run_url": f"{ui.rstrip('/')}/{run}" if ui and record.run_id else None,
+    }

@@ -1,0 +1,121 @@
+"""The frame of each page: who is signed in, the menu, and the script that fills it."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+
+from onereply.errors import Forbidden, NotFound
+from onereply.publishing import agent_state
+from onereply.runtime import Runtime
+from onereply.store import browse, tenants
+from onereply.store.db import EVERY_TENANT
+from starter.api.auth import Caller, csrf_token, signed_in
+from starter.api.deps import NamePath, Rt
+from starter.console.editing import unpublished
+from starter.console.rendering import render
+
+router = APIRouter()
+_files = StaticFiles(directory=Path(__file__).with_name("static"))
+
+
+class Section(NamedTuple):
+    title: str
+    group: str
+    for_staff: bool = False
+
+
+SECTIONS = {
+    "overview": Section("Overview", "Work"),
+    "inbox": Section("Inbox", "Work", for_staff=True),
+    "agenda": Section("Agenda", "Work", for_staff=True),
+    "conversations": Section("Conversations", "Work"),
+    "agents": Section("Agents", "Build"),
+    "knowledge": Section("Knowledge", "Build"),
+    "channels": Section("Channels", "Build"),
+    "connections": Section("Connections", "Build"),
+    "secrets": Section("Secrets", "Manage"),
+    "keys": Section("Keys", "Manage"),
+    "settings": Section("Settings", "Manage"),
+}
+
+
+async def home(runtime: Runtime, who: Caller) -> str:
+    async with runtime.db.read(who.tenant or EVERY_TENANT) as tx:
+        names = [row.tenant for row in await tenants.list_tenants(tx)]
+    if len(names) != 1:
+        return "/console/tenants"
+    return f"/console/tenants/{names[0]}/{'inbox' if who.role == 'staff' else 'overview'}"
+
+
+@router.get("/static/{path:path}")
+async def get_file(path: str, request: Request) -> Response:
+    response = await _files.get_response(path, request.scope)
+    # Checked on each use, so that an upgrade never mixes old modules with new ones.
+    response.headers.update({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
+    return response
+
+
+@router.get("/tenants")
+async def show_tenants(request: Request, runtime: Rt) -> Response:
+    if not (who := await signed_in(request)):
+        return _sign_in_first(request)
+    if not who.admin:
+        return RedirectResponse(await home(runtime, who), 303)
+    return _frame(request, who, "tenants", "Tenants")
+
+
+@router.get("/tenants/{tenant}")
+async def show_tenant(tenant: NamePath) -> Response:
+    return RedirectResponse(f"/console/tenants/{tenant}/overview", 303)
+
+
+@router.get("/tenants/{tenant}/agents/{agent}")
+async def show_editor(tenant: NamePath, agent: NamePath, request: Request, runtime: Rt) -> Response:
+    return await _show(request, runtime, tenant, "agents", agent)
+
+
+@router.get("/tenants/{tenant}/{section}")
+async def show_section(tenant: NamePath, section: str, request: Request, runtime: Rt) -> Response:
+    return await _show(request, runtime, tenant, section)
+
+
+async def _show(request: Request, runtime: Runtime, name: str, section: str, agent: str = "") -> Response:
+    if not (who := await signed_in(request)):
+        return _sign_in_first(request)
+    try:
+        if section not in SECTIONS:
+            raise NotFound("There is no such page.")
+        who.require(name, staff=SECTIONS[section].for_staff)
+        tenant = await runtime.directory.tenant(name)
+        if agent:
+            agent_state(tenant, agent)
+    except (Forbidden, NotFound) as error:
+        return render("refusal.html", error.status, message=error.message)
+    staff = who.role == "staff"
+    async with runtime.db.read(name) as tx:
+        waiting = len(await browse.needing_staff(tx))
+    return _frame(
+        request,
+        who,
+        "editor" if agent else section,
+        agent or SECTIONS[section].title,
+        tenant=tenant,
+        agent=agent,
+        section=section,
+        menu={key: one for key, one in SECTIONS.items() if one.for_staff or not staff},
+        waiting=waiting,
+        unpublished=[]
+        if staff
+        else [one for one in tenant.agents if await unpublished(runtime, tenant, one)],
+    )
+
+
+def _frame(request: Request, who: Caller, script: str, title: str, **values: Any) -> Response:
+    return render("page.html", who=who, csrf=csrf_token(request), script=script, title=title, **values)
+
+
+def _sign_in_first(request: Request) -> Response:
+    return render("signin.html", then=f"{request.url.path}?{request.url.query}".rstrip("?"))
