@@ -1,0 +1,56 @@
+// Debug chat: real turns on the saved draft.
+import { conversationPath, newId, post } from "../lib/api.js";
+import { button, empty, fill, h, iconButton } from "../lib/dom.js";
+import { choice } from "../lib/forms.js";
+import { concerns } from "../lib/live.js";
+import { composer, thread } from "../lib/thread.js";
+import { A, name } from "./draft.js";
+
+function asAttachment(file) {
+  const reader = new FileReader();
+  reader.readAsDataURL(file);
+  return new Promise((resolve, reject) => {
+    reader.onerror = () => reject(reader.error);
+    reader.onload = () => resolve({ name: file.name, media_type: file.type || "application/octet-stream", data: reader.result.split(",").at(-1) });
+  });
+}
+
+export function debugChat() {
+  const [node, running] = [h("section.card.flush.pane.debug", { "aria-label": "Debug chat" }), h("small")];
+  const history = choice("Remember this chat", {});
+  const writes = choice("Make real bookings and writes", {});
+  const picker = h("input", { type: "file", hidden: true, onchange: attach });
+  let [conversation, messages] = [];
+
+  async function send(message) {
+    const flags = { keep_history: history.control.checked, live_writes: writes.control.checked };
+    await post(`${conversationPath(conversation)}/messages`, { ...message, ...flags });
+    messages.scrollTop = messages.scrollHeight;
+    messages.refresh();
+  }
+  async function attach() {
+    const attachment = await asAttachment(picker.files[0]);
+    picker.value = "";
+    await send({ attachments: [attachment] });
+  }
+  function start(id) {
+    sessionStorage.setItem(A, id);
+    conversation = { agent: name, channel: "debug", conversation: id };
+    const blank = empty("conversations", "Try your draft", "It runs what you last saved, which no customer sees. Each message starts afresh unless the chat is remembered.");
+    messages = thread(conversation, { turns: true, blank, press: (one) => send({ button: one.id, text: one.title }) });
+    fill(
+      node,
+      h(".bar", h(".grow", h("h2", "Debug chat"), running), button("New chat", () => start(`console-${newId()}`), "slim")),
+      h(".bar.options", history, writes),
+      messages,
+      composer("Write as a customer", send, [iconButton("clip", "Send a file", () => picker.click()), picker]),
+    );
+    return messages.refresh();
+  }
+
+  return Object.assign(node, {
+    start: () => start(sessionStorage.getItem(A) ?? `console-${newId()}`),
+    changed: (which) => concerns(which, conversation) && messages.refresh(),
+    describe: (text) => (running.textContent = text),
+  });
+}

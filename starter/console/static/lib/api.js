@@ -1,0 +1,91 @@
+// Calls to the server, with the session's cookie.
+const { tenant, csrf, role } = document.body.dataset;
+
+export const T = `/v1/tenants/${tenant}`;
+export const HOME = `/console/tenants/${tenant}`;
+export const isStaff = role === "staff";
+export const UNREACHABLE = "The server cannot be reached. Try again in a moment.";
+
+/** A tag for paths: each value stays one segment, whatever it holds. */
+export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+
+export function query(values) {
+  const given = Object.entries(values).filter(([, value]) => value);
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}
+
+export const conversationPath = (one) =>
+  T + path`/agents/${one.agent}/channels/${one.channel}/conversations/${one.conversation}`;
+
+export const conversationQuery = ({ agent, channel, conversation }) => query({ agent, channel, conversation });
+
+/** The conversation that the page's address names, if any. */
+export function conversationInAddress() {
+  const named = Object.fromEntries(new URLSearchParams(location.search));
+  return named.conversation ? named : null;
+}
+
+function answer(status, text) {
+  if (status < 300) return text ? JSON.parse(text) : null;
+  // No redirect, which would lose whatever has been typed.
+  if (status === 401) throw new Error("You are signed out. Reload the page to sign in.");
+  const fault = (text.startsWith("{") && JSON.parse(text).error) || { message: UNREACHABLE };
+  throw Object.assign(new Error(), fault);
+}
+
+export async function call(method, url, body, headers = {}) {
+  const response = await fetch(url, {
+    method,
+    headers: { "Content-Type": "application/json", "X-CSRF-Token": csrf, ...headers },
+    body: body && JSON.stringify(body),
+  }).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  return answer(response.status, await response.text());
+}
+
+export const get = (url, values = {}) => call("GET", url + query(values));
+export const post = (url, body = {}) => call("POST", url, body);
+export const put = (url, body) => call("PUT", url, body);
+export const helper = (name, body) => post(`/console${name}`, body);
+
+export async function all(url, values = {}) {
+  const { items, next } = await get(url, { limit: 1000, ...values });
+  return next ? [...items, ...(await all(url, { ...values, cursor: next }))] : items;
+}
+
+export const names = async (url) => (await all(url)).map((item) => item.name);
+
+/** For `catch`: what does not exist is null. */
+export function orNothing(error) {
+  if (error.code !== "not_found") throw error;
+  return null;
+}
+
+/** A PUT replaces, so it is sent only if the server still has what the form was opened on (null for nothing). */
+export async function putOver(url, opened, body) {
+  const stored = await get(url).catch(orNothing);
+  if (stored && !opened) throw new Error("That name is taken.");
+  if (!same(stored, opened)) throw new Error("Someone changed this after you opened it. Reload the page to see how.");
+  return put(url, body);
+}
+
+/** Only XMLHttpRequest reports how much has been sent. */
+export async function upload(url, file, onProgress) {
+  const request = new XMLHttpRequest();
+  request.open("PUT", url);
+  request.setRequestHeader("X-CSRF-Token", csrf);
+  request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+  await new Promise((resolve, reject) => {
+    request.onload = resolve;
+    request.onerror = () => reject(new Error(UNREACHABLE));
+    request.send(file);
+  });
+  return answer(request.status, request.responseText);
+}
+
+export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
+const sorted = (_, value) =>
+  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** Whether two JSON values are equal, in whatever order their keys come. */
+export const same = (a, b) => JSON.stringify(a, sorted) === JSON.stringify(b, sorted);

@@ -1,0 +1,55 @@
+import { helper, newId } from "./api.js";
+import { button, h, whileBusy } from "./dom.js";
+import { field } from "./forms.js";
+
+/**
+ * A modal form. `actions` maps labels to functions, the main one last. One that throws leaves the form open
+ * with the error in it. Resolves, once it has closed, to whether an action succeeded.
+ */
+export function dialog(title, body, actions = {}, style = "") {
+  const [id, fault] = [newId(), h("p.notice.bad", { role: "alert" })];
+  const others = Object.entries(actions);
+  const [label, action] = others.pop() ?? [];
+  async function run(chosen) {
+    try {
+      await chosen();
+      node.close("done");
+    } catch (error) {
+      fault.textContent = error.message;
+    }
+  }
+  const submit = label && h(`button.primary.${style}`, label);
+  function onsubmit(event) {
+    event.preventDefault();
+    if (submit) whileBusy(submit, () => run(action));
+  }
+  const buttons = [
+    button(label ? "Cancel" : "Close", () => node.close()),
+    others.map(([name, other]) => button(name, () => run(other))),
+    submit,
+  ];
+  const form = h("form.stack", { onsubmit }, h("h2", { id }, title), body, h(".stack.end", fault, h(".row", buttons)));
+  const node = h("dialog", { "aria-labelledby": id }, form);
+  document.body.append(node);
+  node.showModal();
+  return new Promise((resolve) => {
+    node.addEventListener("close", () => {
+      node.remove();
+      resolve(node.returnValue === "done");
+    });
+  });
+}
+
+/** Ask before something that cannot be undone. */
+export const confirm = (title, consequence, label, action) => dialog(title, h("p", consequence), { [label]: action }, "danger");
+
+export const yamlBox = (text, attributes = {}) =>
+  h("textarea.code", { rows: 16, spellcheck: "false", autocapitalize: "off", value: text, ...attributes });
+
+/** Edit a document, or start from a text, as YAML. `before` is any field that comes above it. */
+export async function yamlDialog(title, start, hint, save, before) {
+  const box = yamlBox(typeof start === "string" ? start : await helper("/yaml", start));
+  return dialog(title, [before, field("YAML", box, hint)], {
+    Save: async () => save(box.value.trim() ? await helper("/document", { text: box.value }) : {}),
+  });
+}

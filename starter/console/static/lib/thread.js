@@ -1,0 +1,112 @@
+// A conversation's messages, with each turn under the last message that belongs to it.
+import { render } from "/chat/static/markdown.js";
+import { T, all, conversationPath, get, newId, path } from "./api.js";
+import { badge, button, h, outsideLink, refill, whileBusy } from "./dom.js";
+import { inTurn } from "./live.js";
+import { turnDetails } from "./turn.js";
+import { sentence, when } from "./words.js";
+
+const PAGE = 60;
+
+function attachment(file, reading = {}) {
+  const media = reading.media ?? file.media;
+  const [address, name] = [media && T + path`/media/${media}`, file.name ?? file.media_type];
+  const link = (label) => (address ? outsideLink(label, address) : label);
+  const shown = {
+    image: () => link(h("img", { src: address, alt: name, loading: "lazy" })),
+    audio: () => h("audio", { src: address, controls: true, preload: "none" }),
+  }[address && reading.kind];
+  const read = reading.cause ?? (reading.kind === "file" ? "" : reading.text);
+  return h("", shown ? shown() : link(name), read && h("p", h("small", read)));
+}
+
+function bubble(message, press) {
+  const theirs = message.role === "customer";
+  const trouble = { failed: badge("Not delivered", "bad"), sending: badge("Sending") }[message.status];
+  const offer = (one) => (press ? button(one.title, () => press(one), "slim") : badge(one.title));
+  return [
+    h(
+      ".bubble",
+      message.text && (theirs ? h("p.verbatim", message.text) : render(message.text)),
+      message.attachments.map((file, index) => attachment(file, message.readings[index])),
+      !message.text && !message.attachments.length && h("em", "Pressed a button"),
+      message.buttons.length > 0 && h(".row", message.buttons.map(offer)),
+    ),
+    h("small", `${sentence(message.role)} · `, when(message.at), " ", trouble),
+  ];
+}
+
+/** `turns` shows each turn's record. `press` makes the last message's buttons work. `blank` stands in for no messages. */
+export function thread(conversation, { turns, press, blank } = {}) {
+  const C = conversationPath(conversation);
+  const node = h(".thread", { role: "log", "aria-label": "Messages", tabindex: 0 });
+  const typing = h("small", "The agent is typing…");
+  const earlier = button("Show earlier messages", () => ((wanted += PAGE), refresh()), "slim");
+  const [drawn, records] = [new Map(), new Map()];
+  let [wanted, oldest, readFrom, readTo] = [PAGE, Infinity, Infinity, 0];
+  const kept = (key, make) => drawn.get(key) ?? drawn.set(key, make()).get(key);
+
+  /** At least what is already on show, newest first. */
+  async function read(cursor, messages = []) {
+    const { items, next } = await get(`${C}/transcript`, { cursor, limit: PAGE });
+    messages.push(...items);
+    const enough = messages.length >= wanted && messages.at(-1).seq <= oldest;
+    return next && !enough ? read(next, messages) : [messages, next];
+  }
+
+  async function readTurns() {
+    const cursor = oldest < readFrom ? oldest - 1 : readTo;
+    for (const record of await all(`${C}/turns`, { cursor })) records.set(record.id, record);
+    readFrom = oldest;
+  }
+
+  const refresh = inTurn(async () => {
+    const [messages, more] = await read();
+    messages.reverse();
+    oldest = messages[0]?.seq ?? Infinity;
+    if (turns && messages.length) await readTurns();
+    // Turns end in order, each after its own messages, so none before the last one's needs reading again.
+    readTo = messages.findLast((one) => one.role === "customer" && records.has(one.turn))?.seq ?? oldest - 1;
+    const lastOfTurn = new Map(messages.map((one) => [one.turn, one]));
+    const items = messages.flatMap((message) => {
+      const item = kept(`message ${message.id}`, () => h(`.message.${message.role}`));
+      const live = message === messages.at(-1) && message.buttons.length > 0 && press;
+      refill(item, [message, !live], () => bubble(message, live));
+      const record = lastOfTurn.get(message.turn) === message && records.get(message.turn);
+      return record ? [item, kept(`turn ${record.id}`, () => turnDetails(C, record))] : [item];
+    });
+    const last = messages.at(-1);
+    const busy = press && last?.role === "customer" && !records.has(last.turn);
+    show([more && earlier, ...items, busy && typing, !last && blank].filter(Boolean));
+  });
+
+  /** Nodes that stay are not touched: an open turn stays open, and a screen reader hears only what is new. */
+  function show(children) {
+    const atEnd = node.scrollHeight - node.scrollTop - node.clientHeight < 60;
+    for (const child of [...node.children]) if (!children.includes(child)) child.remove();
+    children.forEach((child, index) => node.children[index] === child || node.insertBefore(child, node.children[index] ?? null));
+    if (atEnd) node.scrollTop = node.scrollHeight;
+  }
+
+  return Object.assign(node, { refresh });
+}
+
+/** Enter sends. A text that failed stays in the box under its id, so trying again cannot send it twice. */
+export function composer(label, send, extra) {
+  let id = newId();
+  const box = h("textarea", { rows: 1, "aria-label": label, placeholder: label, oninput: () => (id = newId()), onkeydown });
+  const submit = h("button.primary", "Send");
+  function onkeydown(event) {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
+  }
+  function onsubmit(event) {
+    event.preventDefault();
+    const text = box.value;
+    if (!text.trim()) return;
+    whileBusy(submit, async () => {
+      await send({ id, text: text.trim() });
+      if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
+    });
+  }
+  return Object.assign(h("form.composer", { onsubmit }, extra, box, submit), { box });
+}

@@ -1,0 +1,69 @@
+import { HOME, T, conversationInAddress, conversationQuery, get, names, query } from "../lib/api.js";
+import { desk } from "../lib/desk.js";
+import { button, empty, fill, h, heading, icon, main, table } from "../lib/dom.js";
+import { select } from "../lib/forms.js";
+import { concerns, follow } from "../lib/live.js";
+import { customerName, standing, when } from "../lib/words.js";
+
+const PAGE = 50;
+
+async function showOne(conversation) {
+  const { panes, refresh } = desk(conversation, { turns: true });
+  const back = h("a.button", { href: `${HOME}/conversations` }, icon("back"), "All conversations");
+  fill(main, heading("Open the line under a reply to see how its turn went.", back), h(".desk", panes));
+  await refresh();
+  follow((changed) => concerns(changed, conversation) && refresh());
+}
+
+const row = (one) => [
+  [h("a", { href: conversationQuery(one) }, customerName(one)), h("p.soft", one.excerpt)],
+  h("span.clip", one.channel),
+  h("span.clip", one.agent),
+  h(".row", standing(one)),
+  when(one.updated_at),
+];
+
+async function showAll() {
+  const [agents, channels] = await Promise.all([names(`${T}/agents`), names(`${T}/channels`)]);
+  const asked = new URLSearchParams(location.search);
+  const control = (name, label) => ({ name, "aria-label": label, value: asked.get(name) ?? "" });
+  const filters = h(
+    "form.row",
+    { role: "search", onsubmit: (event) => event.preventDefault(), oninput },
+    h("input.search", { ...control("q", "Search"), type: "search", maxlength: 200, placeholder: "Search words, a phone number or an id" }),
+    select([["", "All agents"], ...agents], control("agent", "Agent")),
+    select([["", "All channels"], ...channels, "api", "debug"], control("channel", "Channel")),
+  );
+  const [results, foot] = [h(".card.flush"), h(".row", { role: "status" })];
+  let [latest, pause] = [];
+
+  function oninput() {
+    clearTimeout(pause);
+    pause = setTimeout(search, 250);
+  }
+
+  /** Each page of a search covers only so much history, so this reads on until it has enough. */
+  async function search(found = [], cursor = null) {
+    const wanted = (latest = Object.fromEntries(new FormData(filters)));
+    const enough = found.length + PAGE;
+    history.replaceState(null, "", query(wanted) || location.pathname);
+    do {
+      const page = await get(`${T}/conversations`, { ...wanted, order: "newest", limit: PAGE, cursor });
+      if (wanted !== latest) return;
+      found.push(...page.items);
+      cursor = page.next;
+      const none = query(wanted)
+        ? empty("conversations", cursor ? "Searching…" : "Nothing found", "A message must hold every word that you search for.")
+        : empty("conversations", "No conversations yet", "They appear here once a customer writes on one of your channels.");
+      fill(results, found.length ? table(["Customer", "Channel", "Agent", "State", "Last change"], found.map(row)) : none);
+      fill(foot, cursor && h("small", "Searching older conversations…"));
+    } while (cursor && found.length < enough);
+    fill(foot, cursor && button("Show more", () => search(found, cursor)));
+  }
+
+  fill(main, heading("Everything that customers have written, newest first."), filters, results, foot);
+  await search();
+}
+
+const named = conversationInAddress();
+await (named ? showOne(named) : showAll());

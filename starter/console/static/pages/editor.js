@@ -1,0 +1,81 @@
+import { debugChat } from "../editor/debug.js";
+import { A, Draft, changes, name } from "../editor/draft.js";
+import { FORMS } from "../editor/forms.js";
+import { publish, runScenarios, versions } from "../editor/releases.js";
+import { T, all, get, helper, names } from "../lib/api.js";
+import { dialog, yamlBox } from "../lib/dialogs.js";
+import { button, fill, h, heading, icon, main, refill, tabs, toast } from "../lib/dom.js";
+import { Form } from "../lib/forms.js";
+import { follow } from "../lib/live.js";
+
+const [saved, secrets, catalog, connections, bases] = await Promise.all([
+  get(`/console${A}`),
+  names(`${T}/secrets`),
+  ...["catalog", "connections", "knowledge"].map((kind) => all(`${T}/${kind}`)),
+]);
+const draft = new Draft(saved, showState, () => showTab(tab));
+const [panel, banner, fault] = [h(".stack"), h("", { role: "status" }), h("p.notice.bad", { role: "alert" })];
+const [unsaved, debug] = [h("span.badge.warn", "Not saved"), debugChat()];
+const othersUnpublished = document.body.dataset.unpublished.split(" ").some((one) => one && one !== name);
+let [tab, versionShown] = ["Persona", saved.version];
+
+/** A fault in the document stays on show while it is being fixed. */
+const reporting = (action) => async (value) => {
+  fault.textContent = "";
+  try {
+    await action(value);
+  } catch (error) {
+    fault.textContent = error.message;
+    throw Object.assign(error, { shown: true });
+  }
+};
+
+async function showTab(label) {
+  await draft.readYaml();
+  const oninput = ({ target }) => ((draft.yaml = target.value), showState());
+  if (label === "Versions") fill(panel, await versions(draft));
+  else if (label === "YAML") fill(panel, yamlBox(await helper("/yaml", draft.document), { class: "code grow", "aria-label": "The agent as YAML", oninput }));
+  else fill(panel, FORMS[label](new Form(draft.document, saved.defaults, showState), { secrets, catalog, connections, bases }));
+  tab = label;
+}
+
+function publishState({ version, unpublished, live, proposed }) {
+  if (!unpublished) return h(".banner.calm", icon("check"), h("p", h("strong", `Version ${version} is live.`), "Customers meet what you last saved."));
+  const [what, effect] = version
+    ? ["Unpublished changes", `Saved, and running in debug chat. Customers still meet version ${version} until you publish.`]
+    : ["Never published", "Only debug chat runs this agent. Customers get no answer from it until you publish."];
+  const see = async () => dialog("Unpublished changes", await changes(live, proposed));
+  return h(".banner", icon("warning"), h("p", h("strong", what), effect), button("See the changes", see));
+}
+
+function showState() {
+  const state = draft.saved;
+  unsaved.hidden = !draft.unsaved;
+  save.classList.toggle("primary", draft.unsaved);
+  release.classList.toggle("primary", !draft.unsaved && state.unpublished);
+  document.getElementById("unpublished").hidden = !(state.unpublished || othersUnpublished);
+  debug.describe(draft.unsaved ? "Save to try your latest edits" : `Draft ${state.revision} · ${state.proposed.model.name}`);
+  refill(banner, [state.version, state.proposed], () => publishState(state));
+  if (versionShown !== state.version && tab === "Versions") showTab(tab);
+  versionShown = state.version;
+}
+
+const save = button("Save draft", reporting(async () => (await draft.save()) && toast("Draft saved. Debug chat runs it now.")));
+const release = button("Publish", reporting(() => publish(draft)));
+const sections = tabs([...Object.keys(FORMS), "YAML", "Versions"], panel, reporting(showTab));
+fill(
+  main,
+  heading("", unsaved, button("Run scenarios", reporting(() => runScenarios(draft))), save, release),
+  banner,
+  fault,
+  h(".editor", h("section.card.flush.pane", { "aria-label": "Settings" }, sections, panel), debug),
+);
+addEventListener("beforeunload", (event) => draft.unsaved && event.preventDefault());
+addEventListener("keydown", (event) => {
+  if (event.key !== "s" || !(event.metaKey || event.ctrlKey)) return;
+  event.preventDefault();
+  save.click();
+});
+showState();
+await Promise.all([sections.select(tab), debug.start()]);
+follow((changed) => Promise.all([debug.changed(changed), changed || draft.reload()]));

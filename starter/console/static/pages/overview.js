@@ -1,0 +1,96 @@
+import { HOME, T, all, get } from "../lib/api.js";
+import { fill, h, heading, icon, main, table } from "../lib/dom.js";
+import { select } from "../lib/forms.js";
+import { count, dayName, dollars, duration, number } from "../lib/words.js";
+
+const percent = (share) => `${+(100 * share).toFixed(1)}%`;
+const handOffRate = (figures) => (figures.turns ? figures.handed_off / figures.turns : null);
+const orDash = (value, format) => (value === null ? "–" : format(value));
+
+// A chart's last value is its headline. Any before it are drawn behind it, paler.
+const CHARTS = [
+  { name: "Turns", values: (f) => [f.turns], format: number, least: 2, note: (f) => `${number(f.failed)} failed` },
+  {
+    name: "Time to reply",
+    values: (f) => [f.p95_ms, f.p50_ms],
+    format: duration,
+    least: 100,
+    note: (f) => (f.turns ? `median; 95% within ${duration(f.p95_ms)}` : "median"),
+  },
+  {
+    name: "Model cost",
+    values: (f) => [+f.known_cost],
+    format: dollars,
+    least: 0.02,
+    note: (f) => (f.unpriced_calls ? `and ${count(f.unpriced_calls, "call")} of unknown price` : "with debug chat"),
+  },
+  { name: "Hand-off rate", values: (f) => [handOffRate(f)], format: percent, least: 0.1, note: (f) => count(f.handed_off, "turn") },
+];
+
+function roundUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  return unit * [1, 2, 4, 6, 8, 10].find((step) => step * unit >= value);
+}
+
+function chart({ name, values, format, least, note }, { days, total }) {
+  const top = roundUp(Math.max(least, ...days.flatMap(values)));
+  const bar = (day) =>
+    h(
+      "",
+      { title: `${dayName(day.day)}: ${orDash(values(day).at(-1), format)} (${note(day)})` },
+      values(day).map((value) => h("span", { "--share": percent(value / top) })),
+    );
+  return h(
+    "section.card.chart",
+    h("h2", name),
+    h("p.figure", orDash(values(total).at(-1), format), h("small", note(total))),
+    h(
+      ".plot",
+      { role: "img", "aria-label": `${name} by day. The figures are in the table below.` },
+      h(".scale", [top, top / 2, 0].map((value) => h("span", format(value)))),
+      h(".bars", days.map(bar)),
+      h(".dates", [days[0], days.at(-1)].map((day) => h("span", dayName(day.day)))),
+    ),
+  );
+}
+
+function figures({ days, timezone }) {
+  const row = (day) => [dayName(day.day), ...CHARTS.map(({ values, format }) => orDash(values(day).at(-1), format))];
+  const shown = table(["Day", ...CHARTS.map((one) => one.name)], days.toReversed().map(row));
+  shown.classList.remove("listing");
+  return h("details", h("summary.soft", `The figures, by day in ${timezone}`), h(".card.flush", shown));
+}
+
+const [agents, channels] = await Promise.all([all(`${T}/agents`), all(`${T}/channels`)]);
+
+function firstSteps() {
+  const steps = [
+    [agents.length, "Write an agent", "Say who it is, and try it in debug chat.", "agents"],
+    [agents.some((one) => one.version), "Publish it", "Customers only ever meet a published version.", "agents"],
+    [channels.length, "Add a channel", "Web chat, WhatsApp or another.", "channels"],
+  ];
+  const step = ([done, name, advice, page]) =>
+    h("li", icon(done ? "check" : "next"), h(".grow", h("a", { href: `${HOME}/${page}` }, name), h("p.soft", done ? "Done." : advice)));
+  return steps.some(([done]) => !done) && h("section.card", h("h2", "Get started"), h("ol.plain.steps", steps.map(step)));
+}
+
+const banner = (name) =>
+  h(
+    ".banner",
+    icon("warning"),
+    h("p", h("strong", `${name} has unpublished changes`), "Customers do not see them yet."),
+    h("a.button", { href: `${HOME}/agents/${name}` }, "Review"),
+  );
+
+const charts = h(".stack");
+const period = select([7, 30, 90].map((days) => [days, `Last ${days} days`]), { "aria-label": "Period", value: 30, oninput: draw });
+const agent = select([["", "All agents"], ...agents.map((one) => one.name)], { "aria-label": "Agent", oninput: draw });
+
+async function draw() {
+  const statistics = await get(`${T}/statistics`, { days: period.value, agent: agent.value });
+  fill(charts, h(".charts", CHARTS.map((one) => chart(one, statistics))), figures(statistics));
+}
+
+const unpublished = document.body.dataset.unpublished.split(" ").filter(Boolean);
+fill(main, heading("How your agents are doing.", agents.length > 1 && agent, period), unpublished.map(banner), firstSteps(), charts);
+await draw();
