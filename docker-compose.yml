@@ -155,6 +155,10 @@ configs:
       history.transferProcessorMaxPollRPS: [{value: 10000}]
       history.timerProcessorMaxPollRPS: [{value: 10000}]
       history.timerProcessorMaxTimeShift: [{value: "20ms"}]
+      matching.enableFairness: [{value: true}]
+      matching.numTaskqueueReadPartitions: [{value: 1}]
+      matching.numTaskqueueWritePartitions: [{value: 1}]
+      history.defaultWorkflowTaskTimeout: [{value: "5s"}]
 
 networks:
   inside:

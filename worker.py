@@ -14,7 +14,7 @@ from temporalio.client import Client
 from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError, RPCStatusCode
-from temporalio.worker import Worker
+from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from activities.context import ContextActivities
@@ -82,7 +82,10 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
         workflow_runner=RUNNER,
         max_concurrent_activities=runtime.settings.max_activities,
         # Few, so that a backlog waits in Temporal, where tenants take turns, and not in this process.
-        max_concurrent_workflow_tasks=12,
+        max_concurrent_workflow_tasks=16,
+        # Turns under way come by a plain queue, which must stay short: one poller in twelve takes new ones.
+        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(12),
+        nonsticky_to_sticky_poll_ratio=0.1,
         # With the heartbeat timeout, these two decide how soon another worker takes over from a dead one.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
         max_heartbeat_throttle_interval=timedelta(seconds=1),

@@ -76,7 +76,7 @@ class Sweep:
         return bool(state["phase"] != "idle" or state["queue_depth"])
 
     async def _pick_up(self, ref: ConversationRef, seen: Sequence[AnyRow], before: datetime) -> bool:
-        """True if something is under way again. A turn that was lost may have written, so a person gets it."""
+        """True if work is under way again. A turn that was lost may have written, so a person gets it."""
         as_seen = {(row.id, row.turn) for row in seen}
         async with self._db.read(ref.tenant) as tx:
             rows = await stranded.unanswered(tx, seen[0].at, before, _AT_ONCE, ref.key)

@@ -36,6 +36,12 @@ TUNING = {
     "history.timerProcessorMaxPollRPS": "10000",
     # Otherwise a short timer, such as `quiet_ms`, fires up to a second late.
     "history.timerProcessorMaxTimeShift": '"20ms"',
+    # Tenants take turns in a backlog, which is exact only in one partition.
+    "matching.enableFairness": "true",
+    "matching.numTaskqueueReadPartitions": "1",
+    "matching.numTaskqueueWritePartitions": "1",
+    # What we ask for when we start a run, for clients that ask for nothing: it bounds the wait after a crash.
+    "history.defaultWorkflowTaskTimeout": '"5s"',
 }
 # The system closes our end of the child's stdin however we die, `kill -9` included. A subshell waits
 # for that and then kills its own process group. Temporal commits with a full sync, so it loses nothing.
