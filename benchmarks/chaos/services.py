@@ -1,0 +1,115 @@
+"""The model, the skills and an outside chat service: slow and failing at random, and keeping a record."""
+
+import asyncio
+import json
+import random
+import re
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from tests.standins.anthropic import AnthropicStandin, blocks, call, fail
+
+SKILL_TIMEOUT = 4
+SKILLS = {
+    "look": {"effect": "read"},
+    "book": {"effect": "write"},
+    "reserve": {"effect": "write", "idempotent": True},
+    "log": {"effect": "write", "confirm": False},
+}
+# A message is a verb and a code, in letters, so that the source check finds no figure or name in a reply.
+_WISH = re.compile(r"\b(say|look|book|reserve|log|drop) (zq[a-z]+)")
+
+
+@dataclass(frozen=True)
+class Write:
+    skill: str
+    code: str
+    at: float
+
+
+class Services:
+    def __init__(self, chance: random.Random) -> None:
+        self._chance = chance
+        self.model = AnthropicStandin()
+        self.model.respond = self._decide
+        self.faults: Counter[str] = Counter()
+        self.writes: list[Write] = []
+        self.refused_writes: set[str] = set()
+        self.sent: dict[str, list[dict]] = defaultdict(list)
+        """What the chat service took, by conversation, repeats included."""
+        self._keys: set[str] = set()
+        routes = [
+            Route("/skills/{name}", self._skill, methods=["POST"]),
+            Route("/replies", self._reply, methods=["POST"]),
+        ]
+        self.app = Starlette(routes=routes)
+
+    async def _fails(self, service: str) -> bool:
+        roll = self._chance.random()
+        if roll < 0.04:
+            self.faults[f"{service} failed"] += 1
+            return True
+        if roll > 0.95:
+            self.faults[f"{service} slow"] += 1
+            await asyncio.sleep(self._chance.uniform(1, 3))
+        await asyncio.sleep(self._chance.uniform(0.01, 0.2))
+        return False
+
+    async def _decide(self, body: dict):
+        """Calls the skill that a message names, then repeats each code that this turn has shown it."""
+        self.model.requests.clear()
+        if "tools" not in body:  # A background call, for memory.
+            return "[]"
+        if await self._fails("model"):
+            return fail(self._chance.choice([429, 500, 529]))
+        turn = _this_turn(body["messages"])
+        wishes = _WISH.findall(" ".join(block["text"] for block in turn if block["type"] == "text"))
+        calls = {block["id"]: block for block in turn if block["type"] == "tool_use"}
+        called = {(block["name"], block["input"].get("code")) for block in calls.values()}
+        offered = {tool["name"] for tool in body["tools"]}
+        for verb, code in wishes:
+            if verb in SKILLS and (verb, code) not in called:
+                return call(verb, code=code)
+            if verb == "drop" and "drop_pending" in offered and ("drop_pending", None) not in called:
+                return call("drop_pending")
+        done = [calls[b["tool_use_id"]] for b in turn if b["type"] == "tool_result" and not b.get("is_error")]
+        wrote = [one["input"]["code"] for one in done if SKILLS.get(one["name"], {}).get("effect") == "write"]
+        return " ".join(["ok", *(f"heard {code}" for _, code in wishes), *(f"got {code}" for code in wrote)])
+
+    async def _skill(self, request: Request) -> Response:
+        name, code = request.path_params["name"], (await request.json())["code"]
+        arrived, key = time.monotonic(), request.headers["idempotency-key"]
+        if await self._fails("skill"):
+            self.refused_writes.add(code)
+            return Response(status_code=503)
+        if SKILLS[name]["effect"] == "write":
+            if not (SKILLS[name].get("idempotent") and key in self._keys):
+                self.writes.append(Write(name, code, arrived))
+            self._keys.add(key)
+            if self._chance.random() < 0.04:
+                self.faults["skill stalled after writing"] += 1
+                await asyncio.sleep(SKILL_TIMEOUT + 1)
+        return JSONResponse({"ok": True})
+
+    async def _reply(self, request: Request) -> Response:
+        message = json.loads(await request.body())
+        if await self._fails("channel"):
+            return Response(status_code=self._chance.choice([429, 503]))
+        self.sent[message["conversation"]].append(message)
+        return Response()
+
+
+def _this_turn(messages: list[dict]) -> list[dict]:
+    """The blocks since the agent's last reply."""
+    turn: list[dict] = []
+    for message in messages:
+        content = blocks(message["content"])
+        replied = message["role"] == "assistant" and content[-1]["type"] == "text"
+        turn = [] if replied else turn + content
+    return turn
