@@ -23,6 +23,7 @@ _HANDLERS = {
     "calendar_sync": "onereply.calendar.sync:push",
     "channel_handover": "onereply.channels.sending:handover",
     "customer_waiting": "onereply.alerts:customer_waiting",
+    "follow_up": "onereply.followups.sending:send",
     "staff_message": "onereply.staff:send_message",
     "ticket_opened": "onereply.alerts:ticket_opened",
     "ticket_overdue": "onereply.alerts:ticket_overdue",

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from onereply.base import now
 from onereply.calendar.slots import Span
 from onereply.calendar.spec import CalendarConnection
+from onereply.followups.planning import Reminding, booking_changed
 from onereply.store import bookings, errands
 from onereply.store.db import Tx
 
@@ -45,7 +46,9 @@ class Booking(BaseModel):
         return self.starts_at.astimezone(ZoneInfo(self.timezone))
 
 
-async def record_change(tx: Tx, spec: CalendarConnection, before: Booking | None, after: Booking) -> Booking:
+async def record_change(
+    tx: Tx, spec: CalendarConnection, before: Booking | None, after: Booking, agents: Reminding | None = None
+) -> Booking:
     """Every booking, move, cancellation and block passes through here, under the calendar's lock.
 
     Whatever must follow from a change is scheduled here, so that it commits with the change.
@@ -56,4 +59,5 @@ async def record_change(tx: Tx, spec: CalendarConnection, before: Booking | None
     for calendar in {each.calendar for each in spec.practitioners if each.calendar and each.key in involved}:
         payload = {"connection": after.connection, "booking": after.id, "calendar": calendar}
         await errands.schedule(tx, "calendar_sync", f"{after.id}/{after.revision}/{calendar}", payload)
+    await booking_changed(tx, agents or {}, before, after)
     return after

@@ -13,6 +13,7 @@ from onereply.calendar.outside import Outside
 from onereply.calendar.slots import Span, slots, whole_days
 from onereply.calendar.spec import CalendarConnection, Practitioner
 from onereply.errors import NotFound, OneReplyError, TryLater
+from onereply.followups.planning import reminding
 from onereply.messages import ConversationRef
 from onereply.runtime import Runtime
 from onereply.store import audit, bookings, conversations
@@ -129,6 +130,7 @@ class Diary:
                 if (earlier := await _result(tx, key)) is None:
                     raise
             return earlier
+        agents = await reminding(self.runtime, self.tenant)
         async with db.write(self.tenant.name) as tx:
             if ref:
                 await conversations.touch(tx, ref, self.now, numbers=0)
@@ -138,7 +140,7 @@ class Diary:
             done = []
             for after in await decide(tx):
                 before = await self.get(tx, after.id) if after.revision else None
-                done.append(await record_change(tx, self.spec, before, after))
+                done.append(await record_change(tx, self.spec, before, after, agents))
             result = [booking.model_dump(mode="json") for booking in done]
             await bookings.remember(tx, key, result, done[0].conversation, done[0].customer_key)
             if audit_as:

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from onereply.base import storable
 from onereply.errands import notify
 from onereply.errors import Invalid
+from onereply.followups.planning import link_made, link_paid
 from onereply.guard.text import plain
 from onereply.messages import Message
 from onereply.payments.money import minor_units, spelled
@@ -145,6 +146,7 @@ async def _new_link(run: SkillRun) -> AnyRow:
         )
         if row:
             await record_change(tx, row)
+            await link_made(tx, run, row)
         stored = row or await payments.get(tx, run.key)
     assert stored
     return stored
@@ -157,3 +159,4 @@ async def record_change(tx: Tx, payment: AnyRow) -> None:
         text = _worded(template, _stored(payment), payment.language)
         notice = Message(id=f"paid-{payment.id}", text=text, customer=payment.customer, notice=True)
         await notify(tx, conversations.ref_of(conversation), notice)
+        await link_paid(tx, payment)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, get_args
 from onereply.agent import Agent
 from onereply.base import now
 from onereply.billing import usage
+from onereply.followups import listening
 from onereply.memory.history import History
 from onereply.skills.catalog import RESERVED
 from onereply.store import conversations, turns
@@ -32,7 +33,8 @@ _RESULT_SHOWN = 2000
 async def persist(runtime: "Runtime", tenant: Tenant, agent: Agent | None, report: Report) -> None:
     turn, ref, material = report.turn, report.turn.ref, runtime.shared(Material)
     steps = await dialogue(runtime, turn, report.steps)
-    record = _record(report, steps, await material.rows(turn))
+    rows = await material.rows(turn)
+    record = _record(report, steps, rows)
     exchange = exchange_of(turn, steps)
     if reply := reply_of(turn, report.ending, agent):
         exchange.messages.append(ModelMessage.of("assistant", reply.text))
@@ -54,6 +56,8 @@ async def persist(runtime: "Runtime", tenant: Tenant, agent: Agent | None, repor
         )
         await runtime.shared(History).add(tx, ref, turn.customer, exchange)
         await usage.record(tx, tenant, ref, turn.id, report.billed, turn.id)
+        if new:
+            await listening.turn_ended(tx, tenant, agent, report, rows)
     material.forget(turn)
     if new:
         runtime.shared(Metrics).turn_ended(ref, record)

@@ -1,0 +1,62 @@
+"""What a turn means for follow-ups: an opt-out, the way back, or the start of a silence."""
+
+from datetime import timedelta
+
+from onereply.agent import Agent
+from onereply.base import now
+from onereply.followups.phrases import takes_leave, wants_out
+from onereply.followups.planning import Purpose, schedule
+from onereply.followups.timing import DAY, Quiet
+from onereply.store import audit, follow_ups
+from onereply.store.db import AnyRow, Tx
+from onereply.tenant import Tenant
+from onereply.turn.said import words_of
+from onereply.turn.types import Report, Turn
+
+
+async def turn_ended(tx: Tx, tenant: Tenant, agent: Agent | None, report: Report, rows: list[AnyRow]) -> None:
+    """It runs no query unless the agent nudges after silence, or the customer wrote STOP or START."""
+    turn, ending = report.turn, report.ending
+    if turn.ref.debug or agent is None:
+        return
+    said = [words_of(row) for row in rows if row.role == "customer"]
+    wishes = [wish for text in said if (wish := wants_out(text)) is not None]
+    if wishes:
+        await _respect(tx, agent, turn, wishes[-1])
+    if (silence := agent.follow_ups.silence) is None:
+        return
+    subject = f"silence/{turn.ref.key}"
+    left_open = ending.finish == "awaiting_confirmation" or (
+        ending.finish == "replied" and ending.line != "declined" and bool(said) and not takes_leave(said[-1])
+    )
+    if wishes or not left_open:
+        await follow_ups.cancel_all(tx, subject, "answered")
+        return
+    at = Quiet.of(tenant, agent).deferred(now() + timedelta(seconds=silence.after))
+    customer_key = turn.ref.customer_key(turn.customer)
+    details, until = {"since": turn.since.isoformat()}, at + DAY
+    # One timer serves all the turns of a lively conversation.
+    if not await follow_ups.postpone(
+        tx, subject, at, customer_key=customer_key, details=details, expires_at=until
+    ):
+        await follow_ups.cancel_all(tx, subject, "answered")
+        more = {"subject": subject, "details": details, "expires_at": until}
+        await schedule(tx, "silence", f"silence-{turn.id}", turn.ref.key, customer_key, at, **more)
+
+
+async def set_opted_out(tx: Tx, customer_key: str, out: bool, actor: str) -> bool:
+    """Whether that changed anything. Timers go on, so that whoever comes back still gets their reminders."""
+    if changed := await follow_ups.set_opted_out(tx, customer_key, out):
+        await audit.record(
+            tx, actor, "customer.opted_out" if out else "customer.opted_in", customer=customer_key
+        )
+    return changed
+
+
+async def _respect(tx: Tx, agent: Agent, turn: Turn, out: bool) -> None:
+    customer_key = turn.ref.customer_key(turn.customer)
+    if await set_opted_out(tx, customer_key, out, "customer") and (
+        agent.follow_ups.automatic or await follow_ups.any_for(tx, customer_key)
+    ):
+        purpose: Purpose = "opt_out" if out else "opt_in"
+        await schedule(tx, purpose, f"{purpose}-{turn.id}", turn.ref.key, customer_key, now())

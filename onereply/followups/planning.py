@@ -1,0 +1,106 @@
+"""Schedules and cancels follow-ups, each in the transaction of its cause."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Literal
+from zoneinfo import ZoneInfo
+
+from onereply.base import digest, now
+from onereply.followups.timing import Quiet, reminder_times
+from onereply.messages import DEBUG
+from onereply.store import conversations, follow_ups
+from onereply.store.db import AnyRow, Tx
+from onereply.tenant import Tenant
+
+if TYPE_CHECKING:
+    from onereply.calendar.booking import Booking
+    from onereply.runtime import Runtime
+    from onereply.skills.skill import SkillRun
+
+Purpose = Literal["reminder", "unpaid", "silence", "follow_up", "opt_out", "opt_in"]
+Reminding = Mapping[str, tuple[list[float], Quiet]]
+"""The lead times and quiet hours of each published agent that sends reminders."""
+
+# How long one that is held up, by a takeover or an outage, is still worth sending.
+WORTH_SENDING = timedelta(days=3)
+
+
+async def schedule(
+    tx: Tx,
+    purpose: Purpose,
+    id: str,
+    conversation: str,
+    customer_key: str,
+    due_at: datetime,
+    **more: Any,
+) -> None:
+    """`more` may set `subject`, `details`, `text` and `expires_at`."""
+    usual = {"subject": f"{conversation}/{id}", "details": {}, "expires_at": due_at + WORTH_SENDING}
+    owner = {"conversation": conversation, "customer_key": customer_key}
+    await follow_ups.add(tx, id=id, purpose=purpose, due_at=due_at, **owner, **usual | more)
+
+
+async def reminding(runtime: "Runtime", tenant: Tenant) -> Reminding:
+    """From cached documents. It is asked before a booking's transaction, inside which none may be loaded."""
+    agents = {name: await runtime.directory.published(tenant, name) for name in tenant.agents}
+    return {
+        name: (agent.follow_ups.reminders.before, Quiet.of(tenant, agent))
+        for name, agent in agents.items()
+        if agent and agent.follow_ups.reminders
+    }
+
+
+async def booking_changed(tx: Tx, agents: Reminding, before: "Booking | None", after: "Booking") -> None:
+    if not (agents and after.conversation and after.customer_key):
+        return
+    subject, cancelled = f"booking/{after.id}", after.status == "cancelled"
+    if before:
+        # A reminder is worded when it is sent, so only another time needs other timers.
+        if not cancelled and before.starts_at == after.starts_at:
+            return
+        await follow_ups.cancel_all(tx, subject, "booking_cancelled" if cancelled else "booking_moved")
+    conversation = None if cancelled else await conversations.get_conversation(tx, after.conversation)
+    if conversation is None or conversation.channel == DEBUG or conversation.agent not in agents:
+        return
+    leads, quiet = agents[conversation.agent]
+    times = reminder_times(after.starts_at, leads, ZoneInfo(after.timezone), quiet, now())
+    details = {"connection": after.connection, "booking": after.id, "start": after.starts_at.timestamp()}
+    # Each gives way to the next, so that two which were held up do not arrive together.
+    for number, (at, until) in enumerate(pairwise([*times, after.starts_at]), 1):
+        await schedule(
+            tx,
+            "reminder",
+            f"reminder-{after.id}-{after.revision}-{number}",
+            after.conversation,
+            after.customer_key,
+            at,
+            subject=subject,
+            details=details,
+            expires_at=min(until, at + WORTH_SENDING),
+        )
+
+
+def _debt(payment: AnyRow) -> str:
+    """Two links for the same thing are one debt: the later replaces the earlier, and either pays it."""
+    return f"unpaid/{digest(payment.customer_key, payment.purpose or payment.description)}"
+
+
+async def link_made(tx: Tx, run: "SkillRun", payment: AnyRow) -> None:
+    if (unpaid := run.agent.follow_ups.unpaid) and not run.ref.debug:
+        at = Quiet.of(run.tenant, run.agent).deferred(now() + timedelta(seconds=unpaid.after))
+        await follow_ups.cancel_all(tx, _debt(payment), "replaced")
+        await schedule(
+            tx,
+            "unpaid",
+            f"unpaid-{payment.id}",
+            payment.conversation,
+            payment.customer_key,
+            at,
+            subject=_debt(payment),
+            details={"payment": payment.id},
+        )
+
+
+async def link_paid(tx: Tx, payment: AnyRow) -> None:
+    await follow_ups.cancel_all(tx, _debt(payment), "paid")

@@ -1,0 +1,140 @@
+"""The errand of a follow-up: send it, wait for a better moment, or say why not."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from onereply import outbox
+from onereply.base import digest, now
+from onereply.errors import Superseded, TryLater, Undeliverable
+from onereply.followups.drafts import Draft, Skip, draft
+from onereply.followups.timing import Quiet
+from onereply.memory.exchange import Exchange
+from onereply.memory.history import History
+from onereply.messages import Outgoing
+from onereply.store import conversations, follow_ups, messages, tickets
+from onereply.store.db import AnyRow, Tx
+from onereply.tenant import Tenant
+from onereply.vocabulary import ModelMessage
+
+if TYPE_CHECKING:
+    from onereply.runtime import Runtime
+
+_SEND_FOR = timedelta(minutes=30)
+_SOONEST, _LATEST = timedelta(seconds=1), timedelta(minutes=5)
+# These answer what the customer has just written, so no opt-out and no quiet hour holds them back.
+_ANSWERS = ("opt_out", "opt_in")
+
+
+class _Overtaken(Exception):
+    """It was cancelled or postponed after we had read it."""
+
+
+async def send(runtime: "Runtime", tenant: Tenant, errand: AnyRow) -> datetime | None:
+    async with runtime.db.read(tenant.name) as tx:
+        row = await follow_ups.get(tx, errand.conversation, errand.payload["id"])
+        conversation = await conversations.get_conversation(tx, errand.conversation)
+    if row is None or conversation is None or row.status != "scheduled":
+        return None
+    due_at: datetime = row.due_at
+    if due_at > now():
+        return due_at
+    try:
+        return await _Attempt(runtime, tenant, conversation, row).run()
+    except _Overtaken:
+        return now()
+
+
+@dataclass
+class _Attempt:
+    runtime: "Runtime"
+    tenant: Tenant
+    conversation: AnyRow
+    row: AnyRow
+
+    @property
+    def message_id(self) -> str:
+        # A hash, since an id that was given through the API may also be that of a customer's message.
+        return f"follow-up-{digest(self.row.id)}"
+
+    async def run(self) -> datetime | None:
+        try:
+            return await self._send()
+        except Skip as skip:
+            await self._end("skipped", str(skip))
+        except Undeliverable as error:
+            await self._end(
+                "failed", "undeliverable", f"A follow-up ({self.row.purpose}) was not sent. {error}"
+            )
+        return None
+
+    async def _send(self) -> datetime | None:
+        runtime, row, answer = self.runtime, self.row, self.row.purpose in _ANSWERS
+        if (agent := await runtime.directory.published(self.tenant, self.conversation.agent)) is None:
+            raise Skip("turned_off")
+        async with runtime.db.read(self.tenant.name) as tx:
+            if not answer and await follow_ups.opted_out_at(tx, row.customer_key):
+                raise Skip("opted_out")
+            words = await draft(tx, self.tenant, agent, self.conversation, row)
+            tried = await messages.get_message(tx, row.conversation, self.message_id)
+        at, held = now(), conversations.held_by_staff(self.conversation)
+        # A message that a takeover cut short may have arrived in part, so it is not sent again.
+        if (tried and tried.status == "dropped") or (held and (answer or at >= row.expires_at)):
+            raise Skip("takeover")
+        if at >= row.expires_at:
+            raise Undeliverable("The channel kept failing.") if tried else Skip("too_late")
+        if held:
+            # A release wakes no timer, so we look again, ever less often.
+            return at + min(max((at - row.due_at) / 4, _SOONEST), _LATEST)
+        if not answer and (quiet := Quiet.of(self.tenant, agent).around(at)):
+            return quiet.end
+        try:
+            await self._post(words, "reply" if answer else row.purpose)
+        except Superseded:
+            return now() + _SOONEST
+        except TryLater as error:
+            if tried and at - tried.at > _SEND_FOR:
+                raise Undeliverable(f"The channel kept failing: {error}") from None
+            raise
+        return None
+
+    async def _post(self, words: Draft, purpose: str) -> None:
+        message = Outgoing(id=self.message_id, text=words.text, purpose=purpose, variables=words.variables)
+        record = _Record(self.runtime.shared(History), self.row, words, message.id)
+        ref = conversations.ref_of(self.conversation)
+        await outbox.post(self.runtime, ref, message, self.row.created_at, record, tenant=self.tenant)
+
+    async def _end(self, status: str, reason: str, ticket: str | None = None) -> None:
+        ref = conversations.ref_of(self.conversation)
+        async with self.runtime.db.write(ref.tenant) as tx:
+            await conversations.touch(tx, ref, self.row.created_at, numbers=0)
+            if not await follow_ups.end(tx, self.row, status, reason):
+                raise _Overtaken
+            await messages.change(tx, ref.key, self.message_id, status="failed" if ticket else "dropped")
+            if ticket:
+                await tickets.open_ticket(tx, ref, self.message_id, "undeliverable", ticket)
+
+
+@dataclass
+class _Record(outbox.Companion):
+    history: History
+    row: AnyRow
+    words: Draft
+    message_id: str
+
+    async def before(self, tx: Tx) -> None:
+        current = await follow_ups.get(tx, self.row.conversation, self.row.id)
+        if current is None or (current.status, current.due_at) != ("scheduled", self.row.due_at):
+            raise _Overtaken
+
+    async def after(self, tx: Tx, conversation: AnyRow, sent_at: datetime) -> None:
+        words, ref = self.words, conversations.ref_of(conversation)
+        await follow_ups.mark_sent(tx, self.row, words.text)
+        told = f"[Runtime] This was sent to the customer: {words.text}\n{words.note}".rstrip()
+        note = ModelMessage.of("user", told, runtime=True)
+        exchange = Exchange(id=self.message_id, kind="follow_up", at=sent_at, messages=[note])
+        await self.history.add(tx, ref, conversation.customer or conversation.name, exchange)
+        if words.skills:
+            state = conversation.state or {}
+            skills = list(dict.fromkeys([*state.get("skills", []), *words.skills]))
+            await conversations.change(tx, ref.key, state=state | {"skills": skills})

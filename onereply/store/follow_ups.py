@@ -1,0 +1,139 @@
+"""Follow-ups with what became of each, and the customers who want none."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Column, Index, String, Text, bindparam, delete, func, select, update
+
+from onereply.base import now
+from onereply.store import errands
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import Json, Timestamp, tenant_table
+from onereply.store.scope import Upsert
+from onereply.store.turns import turns
+
+follow_ups = tenant_table(
+    "follow_ups",
+    Column("conversation", String, primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("customer_key", String, nullable=False),
+    Column("purpose", String, nullable=False),
+    # Those with one subject, such as a booking, are cancelled together.
+    Column("subject", String, nullable=False),
+    Column("details", Json, nullable=False),
+    # As given, or once sent as it was worded.
+    Column("text", Text),
+    # `scheduled`, then `sent`, `cancelled`, `skipped` or `failed`.
+    Column("status", String, nullable=False),
+    Column("reason", String),
+    Column("due_at", Timestamp, nullable=False),
+    Column("expires_at", Timestamp, nullable=False),
+    Column("created_at", Timestamp, nullable=False),
+    Column("ended_at", Timestamp),
+    Index(None, "tenant", "subject"),
+    Index(None, "tenant", "customer_key"),
+)
+# With no conversation: an opt-out must outlast the messages in which it was made.
+opt_outs = tenant_table(
+    "opt_outs",
+    Column("customer_key", String, primary_key=True),
+    Column("created_at", Timestamp, nullable=False),
+)
+
+_ADD = Upsert(follow_ups, returning=True)
+_OPT_OUT = Upsert(opt_outs, returning=True)
+_HERE = follow_ups.c.conversation == bindparam("key")
+_THIS = (_HERE, follow_ups.c.id == bindparam("follow_up"))
+_SCHEDULED = follow_ups.c.status == "scheduled"
+_GET = select(follow_ups).where(*_THIS)
+_OF_SUBJECT = update(follow_ups).where(follow_ups.c.subject == bindparam("about"), _SCHEDULED)
+_CANCEL = _OF_SUBJECT.returning(follow_ups.c.conversation, follow_ups.c.id)
+_POSTPONE = _OF_SUBJECT.where(follow_ups.c.due_at <= bindparam("until"))
+
+
+def _timer(row: AnyRow) -> str:
+    return f"follow-up/{row.conversation}/{row.id}"
+
+
+async def add(tx: Tx, **values: Any) -> None:
+    """Store it and start its timer, unless the conversation has one with this id."""
+    if row := await tx.first(_ADD, **values, status="scheduled", created_at=now()):
+        timer, key = _timer(row), row.conversation
+        await errands.schedule(
+            tx, "follow_up", timer, {"id": row.id}, due_at=row.due_at, subject=timer, conversation=key
+        )
+
+
+async def get(tx: Tx, key: str, follow_up: str) -> AnyRow | None:
+    return await tx.first(_GET, key=key, follow_up=follow_up)
+
+
+async def list_follow_ups(tx: Tx, key: str, status: str | None, skip: int, limit: int) -> Sequence[AnyRow]:
+    query = select(follow_ups).where(_HERE).order_by(follow_ups.c.due_at, follow_ups.c.id)
+    if status:
+        query = query.where(follow_ups.c.status == status)
+    return await tx.all(query.offset(skip).limit(limit), key=key)
+
+
+async def count_scheduled(tx: Tx, key: str) -> int:
+    count: int = await tx.scalar(select(func.count(follow_ups.c.id)).where(_HERE, _SCHEDULED), key=key)
+    return count
+
+
+async def any_for(tx: Tx, customer_key: str) -> bool:
+    query = select(follow_ups.c.id).where(follow_ups.c.customer_key == customer_key)
+    return await tx.first(query.limit(1)) is not None
+
+
+async def sent_since(tx: Tx, key: str, since: datetime) -> bool:
+    query = select(follow_ups.c.id).where(_HERE, follow_ups.c.status == "sent", follow_ups.c.ended_at > since)
+    return await tx.first(query.limit(1), key=key) is not None
+
+
+async def last_turns(tx: Tx, key: str, since: datetime, limit: int) -> Sequence[AnyRow]:
+    """Newest first."""
+    query = select(turns).where(turns.c.conversation == key, turns.c.started_at > since)
+    return await tx.all(query.order_by(turns.c.seq.desc()).limit(limit))
+
+
+async def postpone(tx: Tx, subject: str, due_at: datetime, **values: Any) -> bool:
+    """Its timer is left alone: it finds the later time when it fires. False if none could be postponed."""
+    return bool((await tx.execute(_POSTPONE, about=subject, until=due_at, due_at=due_at, **values)).rowcount)
+
+
+async def cancel_all(tx: Tx, subject: str, reason: str) -> None:
+    for row in await tx.all(_CANCEL, about=subject, status="cancelled", reason=reason, ended_at=now()):
+        await errands.cancel(tx, _timer(row))
+
+
+async def end(tx: Tx, row: AnyRow, status: str, reason: str) -> bool:
+    """False if it has been ended or postponed since `row` was read."""
+    unchanged = update(follow_ups).where(*_THIS, _SCHEDULED, follow_ups.c.due_at == row.due_at)
+    ended = unchanged.values(status=status, reason=reason, ended_at=now())
+    return bool((await tx.execute(ended, key=row.conversation, follow_up=row.id)).rowcount)
+
+
+async def cancel(tx: Tx, row: AnyRow, reason: str) -> None:
+    if await end(tx, row, "cancelled", reason):
+        await errands.cancel(tx, _timer(row))
+
+
+async def mark_sent(tx: Tx, row: AnyRow, text: str) -> None:
+    """Even over a cancellation, which came too late."""
+    sent = update(follow_ups).where(*_THIS).values(status="sent", reason=None, text=text, ended_at=now())
+    await tx.execute(sent, key=row.conversation, follow_up=row.id)
+
+
+async def opted_out_at(tx: Tx, customer_key: str) -> datetime | None:
+    at: datetime | None = await tx.scalar(
+        select(opt_outs.c.created_at).where(opt_outs.c.customer_key == customer_key)
+    )
+    return at
+
+
+async def set_opted_out(tx: Tx, customer_key: str, out: bool) -> bool:
+    """Whether that changed anything."""
+    if out:
+        return await tx.first(_OPT_OUT, customer_key=customer_key, created_at=now()) is not None
+    return bool((await tx.execute(delete(opt_outs).where(opt_outs.c.customer_key == customer_key))).rowcount)

@@ -1,0 +1,94 @@
+"""A conversation's follow-ups, and the customers who want none."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path
+from pydantic import BaseModel
+
+from onereply.base import Strict, storable
+from onereply.errors import NotFound
+from onereply.followups import asked
+from onereply.followups.listening import set_opted_out
+from onereply.followups.planning import Purpose
+from onereply.messages import API, customer_key
+from onereply.publishing import agent_state
+from onereply.store import follow_ups
+from onereply.store.db import AnyRow
+from starter.api.deps import C, NamePath, Page, Paging, Ref, Rt, Staffed, T, Who
+
+router = APIRouter(tags=["Follow-ups"])
+Status = Literal["scheduled", "sent", "cancelled", "skipped", "failed"]
+IdPath = Annotated[str, Path(pattern=asked.ID_PATTERN)]
+CustomerPath = Annotated[str, Path(min_length=1, max_length=256)]
+_OPT_OUT = T + "/customers/{channel}/{customer:path}/opt-out"
+
+
+class FollowUp(BaseModel):
+    id: str
+    purpose: Purpose
+    status: Status
+    reason: str | None
+    """Why it was not sent."""
+    at: datetime
+    text: str | None
+    """One that the runtime words has none until it is sent."""
+    booking: str | None
+    ended_at: datetime | None
+
+    @classmethod
+    def of(cls, row: AnyRow) -> "FollowUp":
+        return cls.model_validate({**row._mapping, "at": row.due_at, "booking": row.details.get("booking")})
+
+
+class OptOutChange(Strict):
+    opted_out: bool
+
+
+class OptOut(BaseModel):
+    opted_out: bool
+    since: datetime | None
+
+
+@router.post(C + "/follow-ups", status_code=201)
+async def schedule_follow_up(
+    body: asked.NewFollowUp, ref: Ref, owner: Staffed, who: Who, runtime: Rt
+) -> FollowUp:
+    """Send this text later. The answer's `at` allows for quiet hours."""
+    return FollowUp.of(await asked.create(runtime, owner, ref, body, who.name))
+
+
+@router.get(C + "/follow-ups")
+async def list_follow_ups(
+    ref: Ref, owner: Staffed, runtime: Rt, paging: Paging, status: Status | None = None
+) -> Page[FollowUp]:
+    """Of every purpose, in order of time."""
+    agent_state(owner, ref.agent)
+    async with runtime.db.read(ref.tenant) as tx:
+        rows = await follow_ups.list_follow_ups(tx, ref.key, status, paging.after, paging.limit)
+    return paging.page([FollowUp.of(row) for row in rows], lambda _: paging.after + len(rows))
+
+
+@router.delete(C + "/follow-ups/{follow_up}")
+async def cancel_follow_up(follow_up: IdPath, ref: Ref, who: Who, runtime: Rt) -> FollowUp:
+    return FollowUp.of(await asked.cancel(runtime, ref, follow_up, who.name))
+
+
+@router.get(_OPT_OUT)
+async def get_opt_out(channel: NamePath, customer: CustomerPath, owner: Staffed, runtime: Rt) -> OptOut:
+    async with runtime.db.read(owner.name) as tx:
+        since = await follow_ups.opted_out_at(tx, customer_key(owner.name, channel, storable(customer)))
+    return OptOut(opted_out=since is not None, since=since)
+
+
+@router.put(_OPT_OUT)
+async def put_opt_out(
+    body: OptOutChange, channel: NamePath, customer: CustomerPath, owner: Staffed, who: Who, runtime: Rt
+) -> OptOut:
+    """For a customer who has told staff. They are sent no word of it."""
+    if channel != API and channel not in owner.channels:
+        raise NotFound(f"There is no channel named {channel}.")
+    async with runtime.db.write(owner.name) as tx:
+        key = customer_key(owner.name, channel, storable(customer))
+        await set_opted_out(tx, key, body.opted_out, who.name)
+    return await get_opt_out(channel, customer, owner, runtime)
