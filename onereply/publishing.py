@@ -1,5 +1,6 @@
 """Save writes the draft. Publish freezes it as the version that customers meet."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from onereply.agent import Agent
@@ -15,6 +16,18 @@ if TYPE_CHECKING:
     from onereply.runtime import Runtime
 
 
+@dataclass(frozen=True)
+class Candidate:
+    """What would become an agent's next version."""
+
+    tenant: Tenant
+    name: str
+    revision: int
+    draft: Agent
+    document: str
+    """The digest of the frozen draft. Scenarios run on this, and customers then meet the same."""
+
+
 def agent_state(tenant: Tenant, name: str) -> AgentState:
     if name not in tenant.agents:
         raise NotFound(f"The tenant {tenant.name} has no agent named {name}.")
@@ -24,7 +37,7 @@ def agent_state(tenant: Tenant, name: str) -> AgentState:
 async def save_draft(
     runtime: "Runtime", tenant: str, name: str, agent: Agent, revision: int | None = None
 ) -> int:
-    """With `revision`, only if the draft is still at it (0 for none). Saving the same again changes nothing."""
+    """With `revision`, only if the draft is still at it (0 for none). The same again changes nothing."""
     body = agent.written()
     async with runtime.db.write(tenant) as tx:
         await tenants.changed(tx)
@@ -43,22 +56,35 @@ def frozen(runtime: "Runtime", tenant: Tenant, draft: Agent) -> dict[str, Any]:
     return draft.written() | {"model": model.model_dump(mode="json", exclude_none=True)}
 
 
-async def publish(
-    runtime: "Runtime", tenant: Tenant, name: str, actor: str, revision: int | None = None, **noted: Any
-) -> int:
-    """Freeze the draft as `tenant` has it. `noted` goes into the audit log."""
+async def prepare(
+    runtime: "Runtime", tenant: Tenant, name: str, revision: int | None = None, proposed: Agent | None = None
+) -> Candidate:
+    """Check and store what a publish would freeze: the draft as `tenant` has it, or else `proposed`."""
     state = agent_state(tenant, name)
     _require_revision(state.revision, revision)
-    draft = await runtime.directory.document(tenant.name, state.draft)
+    draft = proposed or await runtime.directory.document(tenant.name, state.draft)
     runtime.shared(Catalog).check(tenant, draft)
     async with runtime.db.write(tenant.name) as tx:
-        row = await _locked(tx, name)
-        _require_revision(row.revision, state.revision)
         document = await agents.put_document(tx, frozen(runtime, tenant, draft))
-        version = await agents.add_version(tx, row, document, state.draft)
-        await audit.record(
-            tx, actor, "publish", agent=name, version=version, revision=state.revision, **noted
-        )
+    return Candidate(tenant, name, state.revision, draft, document)
+
+
+async def publish(
+    runtime: "Runtime", candidate: Candidate, actor: str, *, force: bool = False, rollout: str | None = None
+) -> int:
+    """Make it the latest version, and the draft, unless someone has saved since it was prepared.
+
+    The caller has seen its scenarios pass, or says `force`, which goes into the audit log.
+    """
+    name, revision = candidate.name, candidate.revision
+    async with runtime.db.write(candidate.tenant.name) as tx:
+        row = await _locked(tx, name)
+        _require_revision(row.revision, revision)
+        if (source := await agents.put_document(tx, candidate.draft.written())) != row.draft:
+            await agents.put_draft(tx, name, source, revision := revision + 1)
+        version = await agents.add_version(tx, row, candidate.document, source, rollout=rollout)
+        noted = {key: value for key, value in (("force", force), ("rollout", rollout)) if value}
+        await audit.record(tx, actor, "publish", agent=name, version=version, revision=revision, **noted)
     return version
 
 

@@ -67,7 +67,8 @@ class Rig:
         async with runtime.db.write(TENANT) as tx:
             await tenants.put_tenant(tx, {})
         await publishing.save_draft(runtime, TENANT, AGENT, Agent.parse(workload.agent(self.services)))
-        await publishing.publish(runtime, await runtime.directory.tenant(TENANT), AGENT, KEY)
+        candidate = await publishing.prepare(runtime, await runtime.directory.tenant(TENANT), AGENT)
+        await publishing.publish(runtime, candidate, KEY)
         switch = {} if embeddings else {"ONEREPLY_EMBEDDING_MODEL": "off"}
         self.spawn(name, worker.__file__, **self._variables(runtime), **switch)
         return runtime

@@ -30,6 +30,8 @@ versions = tenant_table(
     # The draft as it was written, before its defaults were resolved.
     Column("source", String, nullable=False),
     Column("copy_of", Integer),
+    # The name under which it was published together with other tenants' versions.
+    Column("rollout", String),
     Column("created_at", Timestamp, nullable=False),
 )
 
@@ -60,7 +62,9 @@ async def put_draft(tx: Tx, name: str, document: str, revision: int) -> None:
     await tx.execute(_PUT_DRAFT, name=name, draft=document, revision=revision, created_at=now())
 
 
-async def add_version(tx: Tx, agent: AnyRow, document: str, source: str, copy_of: int | None = None) -> int:
+async def add_version(
+    tx: Tx, agent: AnyRow, document: str, source: str, copy_of: int | None = None, rollout: str | None = None
+) -> int:
     number: int = (agent.version or 0) + 1
     await tx.execute(
         insert(versions),
@@ -69,6 +73,7 @@ async def add_version(tx: Tx, agent: AnyRow, document: str, source: str, copy_of
         document=document,
         source=source,
         copy_of=copy_of,
+        rollout=rollout,
         created_at=now(),
     )
     await tx.execute(

@@ -112,6 +112,10 @@ async def latest(tx: Tx, key: str, who: str, here: int, elsewhere: int) -> Seque
     return await tx.all(_LATEST, key=key, who=who, here=here, elsewhere=elsewhere)
 
 
+async def body_of(tx: Tx, key: str, exchange: str) -> Any:
+    return await tx.scalar(_GET, key=key, name=exchange)
+
+
 async def bodies(tx: Tx, ids: list[int]) -> Sequence[AnyRow]:
     return await tx.all(_BY_ID, ids=ids)
 

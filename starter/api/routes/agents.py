@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field
 
 from onereply import publishing
 from onereply.agent import Agent
-from onereply.base import Strict
+from onereply.base import Name, Strict
+from onereply.scenarios.running import Runner
 from onereply.store import agents
-from starter.api.deps import A, NamePath, Owned, Page, Paging, Rt, T, Who
+from starter.api.deps import A, Intake, NamePath, Owned, Page, Paging, Rt, T, Who
 
 router = APIRouter(tags=["Agents"])
 Number = Annotated[int, Field(ge=0, lt=2**31)]
@@ -28,6 +29,12 @@ class Saved(BaseModel):
 
 class Publish(Strict):
     revision: Number | None = None
+    force: bool = False
+    """Skip the scenarios. The audit log says so."""
+    document: Agent | None = None
+    """To publish in place of the draft. It becomes the draft only if it is published."""
+    rollout: Name | None = None
+    """Marks the versions, of many tenants, that belong together."""
 
 
 class Rollback(Strict):
@@ -41,6 +48,7 @@ class Published(BaseModel):
 class VersionItem(Published):
     created_at: datetime
     copy_of: int | None
+    rollout: str | None
     document: dict[str, Any]
     """As it runs, with the model that its defaults resolved to."""
     source: dict[str, Any]
@@ -78,11 +86,15 @@ async def get_draft(agent: NamePath, owner: Owned, runtime: Rt, response: Respon
 
 @router.post(A + "/publish")
 async def publish(
-    agent: NamePath, owner: Owned, who: Who, runtime: Rt, body: Publish | None = None
+    agent: NamePath, owner: Owned, who: Who, runtime: Rt, ingest: Intake, body: Publish | None = None
 ) -> Published:
-    """Freeze the draft as the next version."""
-    revision = body.revision if body else None
-    return Published(version=await publishing.publish(runtime, owner, agent, who.name, revision))
+    """Freeze the draft as the next version, or give 409 `scenarios_failed`."""
+    body = body or Publish()
+    candidate = await publishing.prepare(runtime, owner, agent, body.revision, body.document)
+    if not body.force:
+        await Runner(runtime, ingest.accept).require_passing(candidate)
+    version = await publishing.publish(runtime, candidate, who.name, force=body.force, rollout=body.rollout)
+    return Published(version=version)
 
 
 @router.post(A + "/rollback")
@@ -101,6 +113,7 @@ async def list_versions(agent: NamePath, owner: Owned, runtime: Rt, paging: Pagi
             version=row.number,
             created_at=row.created_at,
             copy_of=row.copy_of,
+            rollout=row.rollout,
             document=row.body,
             source=(await runtime.directory.document(owner.name, row.source)).written(),
         )

@@ -1,0 +1,43 @@
+"""Testing an agent, and making a scenario from a conversation."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from onereply import publishing
+from onereply.agent import Agent
+from onereply.base import Strict
+from onereply.scenarios.recording import scenario_of
+from onereply.scenarios.running import Runner, ScenarioResult
+from starter.api.deps import A, C, Intake, NamePath, Owned, Ref, Rt
+
+router = APIRouter(tags=["Agents"])
+
+
+class Trial(Strict):
+    document: Agent | None = None
+    """To test in place of the draft, which stays as it is."""
+
+
+class Tested(BaseModel):
+    passed: bool
+    revision: int
+    """The draft's, when the run began."""
+    scenarios: list[ScenarioResult]
+
+
+@router.post(A + "/test")
+async def run_scenarios(
+    agent: NamePath, owner: Owned, runtime: Rt, ingest: Intake, body: Trial | None = None
+) -> Tested:
+    """Play the draft's scenarios as debug turns. A scenario that fails still gives 200."""
+    candidate = await publishing.prepare(runtime, owner, agent, proposed=body.document if body else None)
+    results = await Runner(runtime, ingest.accept).run(candidate)
+    return Tested(passed=all(one.passed for one in results), revision=candidate.revision, scenarios=results)
+
+
+@router.get(C + "/scenario")
+async def get_scenario(ref: Ref, owner: Owned, runtime: Rt) -> dict[str, Any]:
+    """This conversation as an entry for an agent's `scenarios`. Nothing is saved."""
+    return (await scenario_of(runtime, ref)).written()
