@@ -1,5 +1,6 @@
 """The settings of web chat. Its replies are read from the store, so it has no sender."""
 
+import re
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -28,14 +29,25 @@ def _origin(site: str) -> str:
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
+def _color(color: str) -> str:
+    if not (match := re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", color.strip().lower())):
+        raise ValueError("must be a colour such as #0f766e")
+    return "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])
+
+
 class Web(ChannelConfig):
     kind: Literal["web"]
     allowed_origins: list[Annotated[str, Field(max_length=300), AfterValidator(_origin)]] = Field(
         [], max_length=100
     )
+    """The sites that may embed the chat. While it is empty, any may."""
     title: Annotated[Text, Field(max_length=200)] | None = None
     greeting: Annotated[Text, Field(max_length=2000)] | None = None
+    color: Annotated[str, AfterValidator(_color)] = "#0f766e"
     messages_per_minute: int = Field(30, ge=1, le=100_000)
+    messages_per_day: int = Field(500, ge=1, le=10_000_000)
+    new_visitors_per_hour: int = Field(60, ge=1, le=10_000_000)
+    """From one network address. Without it, a new identity would escape the two limits above."""
 
     def links(self, settings: Settings, tenant: str, name: str) -> dict[str, str | None]:
         return {"webhook_url": None, "share_url": settings.link(f"/chat/{tenant}/{name}")}

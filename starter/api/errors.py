@@ -27,7 +27,8 @@ class Failure(BaseModel):
 
 
 def respond(error: OneReplyError) -> JSONResponse:
-    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}}
+    wait = str(error.details.get("retry_after", 5))
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": wait}, 503: {"Retry-After": "1"}}
     body = {"error": storable({"code": error.code, "message": error.message, **error.details})}
     return JSONResponse(body, error.status, headers.get(error.status))
 

@@ -1,16 +1,135 @@
-"""The public web chat."""
+"""The public web chat. It takes no key: a visitor's signed token opens one conversation and nothing else."""
 
+import hashlib
 from typing import Annotated
+from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Depends, Header, Path, Request, Response
+from pydantic import Base64Bytes, Field
 
-from starter.webchat.assets import asset
+from onereply.base import Strict, Text, digest
+from onereply.errors import Forbidden, NotFound, TooLarge
+from onereply.media import files
+from onereply.messages import ConversationRef, Id, Message
+from starter.api.deps import Intake, NamePath, Rt, position
+from starter.api.events import event_stream
+from starter.ingest import require_answerable
+from starter.webchat.assets import PLUGIN, asset, plugin_zip
+from starter.webchat.page import chat_page, missing_page
+from starter.webchat.view import ID_PREFIX, visitor_events
+from starter.webchat.visitors import MAX_FILE_MB, MAX_FILES, WebChat
 
 router = APIRouter(include_in_schema=False)
 
+CHAT = "/chat/{tenant}/{channel}"
+_WORD = r"^[A-Za-z0-9_-]{1,64}$"
+WordPath = Annotated[str, Path(pattern=_WORD)]
 
+
+class VisitorFile(Strict):
+    media_type: Id
+    name: Annotated[Text, Field(max_length=512)] | None = None
+    data: Base64Bytes
+
+
+class VisitorMessage(Strict):
+    id: Annotated[str, Field(pattern=_WORD)]
+    text: Text = ""
+    button: Id | None = None
+    attachments: list[VisitorFile] = Field([], max_length=MAX_FILES)
+
+
+async def _chat(
+    tenant: NamePath, channel: NamePath, request: Request, runtime: Rt, origin: Annotated[str, Header()] = ""
+) -> WebChat:
+    # Even in the widget the chat runs in a frame of ours, so no other origin has a reason to call.
+    ours = (request.headers.get("host"), urlsplit(runtime.settings.public_url).netloc)
+    if origin and origin.partition("://")[2] not in ours:
+        raise Forbidden(
+            "Only the chat's own page may call this. Behind a proxy, check ONEREPLY_PUBLIC_URL.",
+            code="wrong_origin",
+        )
+    return await WebChat.find(runtime, tenant, channel)
+
+
+Chat = Annotated[WebChat, Depends(_chat)]
+
+
+async def _visitor(chat: Chat, authorization: Annotated[str, Header()] = "") -> ConversationRef:
+    return chat.conversation(authorization.removeprefix("Bearer "))
+
+
+Visitor = Annotated[ConversationRef, Depends(_visitor)]
+
+
+@router.get("/widget.js")
+async def widget_script(request: Request) -> Response:
+    return await asset(request, "widget.js")
+
+
+@router.get("/wordpress-plugin.zip")
+async def wordpress_plugin() -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{PLUGIN}.zip"'}
+    return Response(plugin_zip(), media_type="application/zip", headers=headers)
+
+
+# No channel's name has a dot, so this hides no chat of a tenant named "static".
 @router.get("/chat/static/{name}.{suffix}")
-async def chat_asset(
-    request: Request, name: Annotated[str, Path(pattern="^[a-z]+$")], suffix: str
-) -> Response:
+async def chat_asset(request: Request, name: WordPath, suffix: WordPath) -> Response:
     return await asset(request, f"{name}.{suffix}")
+
+
+@router.api_route(CHAT, methods=["GET", "HEAD"])
+async def share_page(
+    tenant: NamePath,
+    channel: NamePath,
+    runtime: Rt,
+    lang: str = "",
+    accept_language: Annotated[str, Header()] = "",
+) -> Response:
+    wishes = f"{lang},{accept_language}"
+    try:
+        chat = await WebChat.find(runtime, tenant, channel)
+    except NotFound:
+        return missing_page(wishes)
+    return await chat_page(chat, wishes)
+
+
+@router.post(f"{CHAT}/visitors", status_code=201)
+async def new_visitor(chat: Chat, request: Request) -> dict[str, str]:
+    return {"token": await chat.new_token(request.client.host if request.client else "")}
+
+
+@router.post(f"{CHAT}/messages", status_code=202)
+async def post_visitor_message(
+    body: VisitorMessage, chat: Chat, ref: Visitor, runtime: Rt, ingest: Intake
+) -> dict[str, str]:
+    require_answerable(chat.tenant, ref, body.text)
+    if (size := sum(len(one.data) for one in body.attachments)) > MAX_FILE_MB * 1_000_000:
+        raise TooLarge(f"The files of one message hold at most {MAX_FILE_MB} MB.")
+    # The files are part of the mark, or one id could store any number of them uncounted.
+    contents = [(one.media_type, hashlib.sha256(one.data).hexdigest()) for one in body.attachments]
+    await chat.count_message(ref, digest(body.id, contents), size)
+    kept = [
+        await files.keep(runtime, ref, ref.conversation, one.data, one.media_type, one.name)
+        for one in body.attachments
+    ]
+    message = Message(id=ID_PREFIX + body.id, text=body.text, button=body.button, attachments=kept)
+    await ingest.accept(ref, message)
+    return {"id": body.id}
+
+
+@router.get(f"{CHAT}/events")
+async def follow_visitor_events(
+    chat: Chat, ref: Visitor, runtime: Rt, last_event_id: Annotated[str | None, Header()] = None
+) -> Response:
+    await chat.count_stream(ref)
+    return event_stream(visitor_events(runtime, ref, position(last_event_id)))
+
+
+@router.get(f"{CHAT}/files/{{media}}")
+async def get_visitor_file(media: WordPath, ref: Visitor, runtime: Rt) -> Response:
+    """The visitor chose the file's type, so it goes back with none."""
+    headers = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+    data = await files.load(runtime, ref, media)
+    return Response(data, media_type="application/octet-stream", headers=headers)

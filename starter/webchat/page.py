@@ -1,0 +1,79 @@
+"""The share page, which is also what the widget shows in its frame."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+from fastapi.responses import HTMLResponse
+
+from onereply.messages import MAX_TEXT
+from starter.webchat.visitors import MAX_FILE_MB, MAX_FILES, WebChat
+
+_HERE = Path(__file__).parent
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_HERE), autoescape=True, undefined=jinja2.StrictUndefined
+)
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
+)
+_LIMITS = {"characters": MAX_TEXT, "files": MAX_FILES, "megabytes": MAX_FILE_MB}
+
+
+@cache
+def texts() -> dict[str, dict[str, str]]:
+    written = yaml.safe_load((_HERE / "texts.yaml").read_text(encoding="utf-8"))
+    return {
+        language: {name: text.format(**_LIMITS) for name, text in lines.items()}
+        for language, lines in written.items()
+    }
+
+
+def language_for(wishes: str) -> str:
+    """The first that we have among tags such as `pt-BR,en;q=0.8`. Browsers list them best first."""
+    tags = re.findall(r"(?:^|,)\s*([a-z]+)", wishes.lower())
+    return next((tag for tag in tags if tag in texts()), "en")
+
+
+def ink_on(color: str) -> str:
+    """White or black, whichever has the higher WCAG contrast with `#rrggbb`."""
+    parts = (byte / 255 for byte in bytes.fromhex(color[1:]))
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts
+    )
+    return "#ffffff" if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.179 else "#000000"
+
+
+async def chat_page(chat: WebChat, wishes: str) -> HTMLResponse:
+    config, tenant = chat.config, chat.tenant
+    agent = await chat.runtime.directory.published(tenant, config.agent)
+    return _render(
+        f"{wishes},{agent.language if agent else ''}",
+        " ".join(["'self'", *(config.allowed_origins or ["*"])]),
+        title=config.title or tenant.settings.title,
+        colors={"accent": config.color, "ink": ink_on(config.color)},
+        closed=None if agent else "unpublished",
+        greeting=config.greeting,
+        attachments=bool(agent and set(agent.inputs) - {"location"}),
+    )
+
+
+def missing_page(wishes: str) -> HTMLResponse:
+    return _render(wishes, "'none'", 404, title=None, colors={}, closed="missing")
+
+
+def _render(wishes: str, ancestors: str, status: int = 200, **values: Any) -> HTMLResponse:
+    language = language_for(wishes)
+    page = _TEMPLATES.get_template("page.html").render(
+        language=language, texts=texts()[language], limits=_LIMITS, **values
+    )
+    headers = {
+        "Content-Security-Policy": _POLICY + ancestors,
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-store",
+    }
+    return HTMLResponse(page, status, headers)

@@ -1,0 +1,48 @@
+"""What a visitor sees of a conversation. Fields are listed here one by one, so a new one stays private."""
+
+import time
+from collections.abc import AsyncIterator
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from onereply.feed import Event, MessageItem, follow
+from onereply.messages import Button, ConversationRef
+from onereply.runtime import Runtime
+
+ID_PREFIX = "web:"
+"""Before the ids that visitors choose, so that none can take the id of a reply."""
+# A page reconnects by itself, and is then checked against the channel as it is by that time.
+STREAM_SECONDS = 600
+
+
+class SeenFile(BaseModel):
+    media_type: str
+    name: str | None
+    media: str | None
+
+
+class Seen(BaseModel):
+    id: str | None
+    """The visitor's own id, on the visitor's own messages."""
+    role: str
+    text: str
+    at: datetime
+    buttons: list[Button]
+    attachments: list[SeenFile]
+
+
+def _seen(item: MessageItem) -> Seen:
+    own_id = item.id.removeprefix(ID_PREFIX) if item.role == "customer" else None
+    return Seen.model_validate(item.model_dump() | {"id": own_id})
+
+
+async def visitor_events(runtime: Runtime, ref: ConversationRef, after: int) -> AsyncIterator[Event | None]:
+    deadline = time.monotonic() + STREAM_SECONDS
+    async for event in follow(runtime, ref, after):
+        if event is None or event.name == "typing":
+            yield event
+        elif isinstance(event.data, MessageItem):
+            yield Event("message", _seen(event.data), event.seq)
+        if time.monotonic() > deadline:
+            return
