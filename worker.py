@@ -11,18 +11,19 @@ from typing import Any
 from temporalio.api.enums.v1 import IndexedValueType
 from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest, ListSearchAttributesRequest
 from temporalio.client import Client
-from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError, RPCStatusCode
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
+from activities.codec import data_converter
 from activities.context import ContextActivities
 from activities.decide import DecideActivities
 from activities.errands import ErrandActivities
 from activities.execute import ExecuteActivities
 from activities.finish import FinishActivities
 from activities.keeping import KeepingActivities
+from activities.pacing import tuner
 from activities.sweep import Sweep
 from onereply import stackfile
 from onereply.errors import OneReplyError, Unavailable
@@ -49,7 +50,7 @@ async def connect(settings: Settings, address: str | None = None) -> Client:
     config = ClientConfig.load_client_connect_config()
     config["target_host"] = address = address or config.get("target_host") or "127.0.0.1:7233"
     try:
-        return await Client.connect(**config, data_converter=pydantic_data_converter)
+        return await Client.connect(**config, data_converter=data_converter(settings))
     except RuntimeError:
         raise Unavailable(
             f"Temporal does not answer at {address}. Start it with `onereply up`, or set TEMPORAL_ADDRESS."
@@ -80,11 +81,8 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
         workflows=WORKFLOWS,
         activities=activities,
         workflow_runner=RUNNER,
-        max_concurrent_activities=runtime.settings.max_activities,
-        # Few, so that a backlog waits in Temporal, where tenants take turns, and not in this process.
-        max_concurrent_workflow_tasks=16,
-        # Turns under way come by a plain queue, which must stay short: one poller in twelve takes new ones.
-        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(12),
+        tuner=tuner(runtime.settings.max_activities),
+        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(10),
         nonsticky_to_sticky_poll_ratio=0.1,
         # With the heartbeat timeout, these two decide how soon another worker takes over from a dead one.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),

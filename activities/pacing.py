@@ -1,0 +1,50 @@
+"""How much a worker takes on. A backlog must wait in Temporal's queue, where tenants take turns."""
+
+import asyncio
+
+from temporalio.worker import (
+    CustomSlotSupplier,
+    FixedSizeSlotSupplier,
+    SlotMarkUsedContext,
+    SlotPermit,
+    SlotReleaseContext,
+    SlotReserveContext,
+    WorkerTuner,
+)
+
+_BUSY_AT = 4
+_PAUSE, _PAUSES = 0.01, 30
+_LOCAL_ACTIVITIES = 100
+
+
+class _FinishFirst(CustomSlotSupplier):
+    """The next step of a run that this worker has cached is always taken. Any other run waits, but not for
+    long, while steps pile up here, as they do when the worker or Temporal is short of processor time."""
+
+    def __init__(self) -> None:
+        self._in_use: set[SlotPermit] = set()
+
+    async def reserve_slot(self, ctx: SlotReserveContext) -> SlotPermit:
+        for _ in range(_PAUSES):
+            if ctx.is_sticky or len(self._in_use) < _BUSY_AT:
+                break
+            await asyncio.sleep(_PAUSE)  # Slots are released on the SDK's own threads.
+        return SlotPermit()
+
+    def try_reserve_slot(self, ctx: SlotReserveContext) -> None:
+        return None
+
+    def mark_slot_used(self, ctx: SlotMarkUsedContext) -> None:
+        self._in_use.add(ctx.permit)
+
+    def release_slot(self, ctx: SlotReleaseContext) -> None:
+        self._in_use.discard(ctx.permit)
+
+
+def tuner(activities: int) -> WorkerTuner:
+    return WorkerTuner.create_composite(
+        workflow_supplier=_FinishFirst(),
+        activity_supplier=FixedSizeSlotSupplier(activities),
+        local_activity_supplier=FixedSizeSlotSupplier(_LOCAL_ACTIVITIES),
+        nexus_supplier=FixedSizeSlotSupplier(1),
+    )
