@@ -129,7 +129,7 @@ async def _meant(diary: Diary, run: SkillRun, day: str | None, clock: str | None
         for each in own
         if wanted in ("", each.id)
         and (not day or each.local.date() == date.fromisoformat(day))
-        and (not clock or each.local.time() == _clock(clock))
+        and (not clock or time(each.local.hour, each.local.minute) == _clock(clock))
     ]
     if len(fitting) == 1:
         return fitting[0]
