@@ -47,7 +47,7 @@ class Quiet:
 
 
 def ahead_of(start: datetime, lead: timedelta, zone: ZoneInfo) -> datetime:
-    """Whole days count by the local clock, so a day before 10:00 is 10:00 even if the clocks change between."""
+    """Whole days count by the local clock: a day before 10:00 is 10:00, even if the clocks change."""
     if lead % DAY:
         return start.astimezone(UTC) - lead
     return instant(start.astimezone(zone).replace(tzinfo=None, fold=0) - lead, zone)

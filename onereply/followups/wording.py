@@ -14,7 +14,8 @@ _BUILT_IN = {
         "unpaid": "We have not yet received the {amount} for {what}. You can pay here: {url}",
         "silence": "Are you still there? If you would like to go on, just reply here.",
         "way_out": "To get no more of these, reply STOP.",
-        "opt_out": "You will get no more reminders or follow-ups. Your bookings stand. To get them again, reply START.",
+        "opt_out": "You will get no more reminders or follow-ups. Your bookings stand. "
+        "To get them again, reply START.",
         "opt_in": "You will get reminders and follow-ups again.",
     },
     "pt": {
