@@ -9,12 +9,15 @@ from pydantic import BaseModel
 from temporalio.client import Client
 from temporalio.common import Priority
 
+from activities.erasure import Eraser
 from activities.signals import signal_conversation
 from activities.stage import stage
 from onereply.base import now
 from onereply.errands import NOTICE, handler
 from onereply.errors import Erased
 from onereply.messages import ConversationRef, Message
+from onereply.privacy.erasure import ERASURE
+from onereply.privacy.retention import RETENTION
 from onereply.runtime import Runtime
 from onereply.store import errands
 from onereply.store.db import EVERY_TENANT, AnyRow
@@ -54,6 +57,11 @@ class ErrandActivities:
         return None
 
     async def _run(self, row: AnyRow) -> datetime | None:
+        if row.kind == ERASURE:
+            return await Eraser(self._runtime, self._client).finish_erasure(row)
+        if row.kind == RETENTION:
+            await Eraser(self._runtime, self._client).apply_retention(row.tenant)
+            return None
         if row.kind != NOTICE:
             return await handler(row.kind)(
                 self._runtime, await self._runtime.directory.tenant(row.tenant), row

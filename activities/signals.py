@@ -6,6 +6,7 @@ from temporalio.client import Client
 from temporalio.common import Priority
 
 from onereply.messages import MAX_TEXT, ConversationRef, Message
+from onereply.store.db import AnyRow
 
 
 async def signal_conversation(
@@ -23,4 +24,11 @@ async def signal_conversation(
         task_timeout=timedelta(seconds=5),
         priority=Priority(fairness_key=ref.tenant),
         rpc_timeout=timedelta(seconds=10),
+    )
+
+
+def stored_message(row: AnyRow) -> Message:
+    """A message of the store, to be signalled again."""
+    return Message.model_validate(
+        {**row.extra, **row._mapping, "notice": row.role == "notice", "received_at": row.at}
     )

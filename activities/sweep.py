@@ -10,9 +10,9 @@ from temporalio.client import Client, WorkflowExecutionDescription, WorkflowExec
 from temporalio.service import RPCError, RPCStatusCode
 
 from activities.errands import dispatch, workflow_id_of
-from activities.signals import signal_conversation
+from activities.signals import signal_conversation, stored_message
 from onereply.base import now
-from onereply.messages import ConversationRef, Message
+from onereply.messages import ConversationRef
 from onereply.runtime import Runtime
 from onereply.store import conversations, stranded, tickets
 from onereply.store.db import EVERY_TENANT, AnyRow
@@ -88,11 +88,7 @@ class Sweep:
                 await tickets.open_ticket(tx, ref, turn, "set_aside", _LOST)
         for row in rows:
             if row.turn is None:
-                await signal_conversation(self._client, self._runtime.settings.task_queue, ref, _message(row))
+                await signal_conversation(
+                    self._client, self._runtime.settings.task_queue, ref, stored_message(row)
+                )
         return any(row.turn not in lost for row in rows)
-
-
-def _message(row: AnyRow) -> Message:
-    return Message.model_validate(
-        {**row.extra, **row._mapping, "notice": row.role == "notice", "received_at": row.at}
-    )

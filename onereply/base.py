@@ -41,6 +41,8 @@ def digest(*parts: object) -> str:
 def storable(value: Any) -> Any:
     """Replace what PostgreSQL (NUL) or UTF-8 (half a surrogate pair) cannot hold, at any depth."""
     if isinstance(value, str):
+        if value.isascii() and "\x00" not in value:
+            return value
         return _UNSTORABLE.sub("\ufffd", value)
     if isinstance(value, dict):
         return {storable(key): storable(item) for key, item in value.items()}

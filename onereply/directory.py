@@ -40,6 +40,7 @@ class Directory:
             name=tx.tenant,
             generation=row.generation,
             settings=TenantSettings.model_validate(row.settings),
+            granted=TenantSettings.model_validate(row.granted),
             agents={
                 a.name: AgentState(a.draft, a.revision, a.version, a.published)
                 for a in await agents.list_agents(tx)

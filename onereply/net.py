@@ -3,11 +3,12 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Mapping
+import zlib
+from collections.abc import AsyncIterable, AsyncIterator, Mapping
 from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from functools import cached_property
+from functools import cache, cached_property
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from types import ModuleType
@@ -22,7 +23,10 @@ from onereply.errors import Forbidden, TooLarge
 if TYPE_CHECKING:
     import httpx2
 
+MAX_ANSWER = 32_000_000
+_PIECE = 1 << 18
 _CARRY_IPV4 = (ip_network("64:ff9b::/96"), ip_network("::/96"), ip_network("::ffff:0:0/96"))
+_LOCAL_NAT64 = ip_network("64:ff9b:1::/48")
 
 
 class BlockedHost(Forbidden):
@@ -33,7 +37,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv6Address):
         if any(address in network for network in _CARRY_IPV4):
             return is_public(IPv4Address(int(address) & 0xFFFFFFFF))
-        if address.sixtofour or address.is_site_local:
+        if address.sixtofour or address in _LOCAL_NAT64 or address.is_site_local:
             return False
     return address.is_global and not address.is_multicast
 
@@ -69,6 +73,53 @@ class _CheckedBackend:
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
+
+
+@cache
+def _bounding(http: ModuleType) -> Any:
+    """A hook that caps each answer, a redirect's too, since SDKs read a whole body into memory."""
+
+    class Bounded(http.AsyncByteStream):  # type: ignore[misc,name-defined]
+        def __init__(self, stream: Any, encoding: str) -> None:
+            self._stream, self._encoding = stream, encoding
+
+        async def __aiter__(self) -> AsyncIterator[bytes]:
+            if self._encoding not in ("identity", "gzip", "x-gzip", "deflate"):
+                raise http.DecodingError("The answer is in an encoding that was not asked for.")
+            pieces = _at_most(self._stream, MAX_ANSWER)
+            if self._encoding != "identity":
+                pieces = _at_most(_inflated(pieces), MAX_ANSWER)
+            try:
+                async for piece in pieces:
+                    yield piece
+            except zlib.error:
+                raise http.DecodingError("The answer's compression is broken.") from None
+
+        async def aclose(self) -> None:
+            await self._stream.aclose()
+
+    async def bound(response: Any) -> None:
+        # Without the header the client inflates nothing itself, which it would do with no limit.
+        encoding = response.headers.pop("content-encoding", "").strip().lower() or "identity"
+        response.stream = Bounded(response.stream, encoding)
+
+    return bound
+
+
+async def _inflated(chunks: AsyncIterable[bytes]) -> AsyncIterator[bytes]:
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # With either gzip's header or zlib's.
+    async for chunk in chunks:
+        while not inflater.eof and (piece := inflater.decompress(chunk, _PIECE)):
+            yield piece
+            chunk = inflater.unconsumed_tail
+
+
+async def _at_most(chunks: AsyncIterable[bytes], limit: int) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in chunks:
+        if (size := size + len(chunk)) > limit:
+            raise TooLarge(f"The answer is larger than {limit} bytes.")
+        yield chunk
 
 
 class Net:
@@ -129,8 +180,10 @@ class Net:
             return http.AsyncClient(verify=self._tls, limits=limits, **options)
         transport = http.AsyncHTTPTransport(verify=self._tls, limits=limits)
         transport._pool._network_backend = _CheckedBackend(core, self._allow_hosts)
+        options["headers"] = {**options.get("headers", {}), "accept-encoding": "gzip"}
+        hooks = {"response": [_bounding(http)]}
         # A proxy from the environment would connect for us, unchecked.
-        return http.AsyncClient(transport=transport, trust_env=False, **options)
+        return http.AsyncClient(transport=transport, trust_env=False, event_hooks=hooks, **options)
 
     async def close(self) -> None:
         for client in self._clients:
@@ -139,12 +192,7 @@ class Net:
 
 async def read_at_most(response: httpx.Response, limit: int) -> bytes:
     """The body of a streamed response, given up as soon as it passes the limit."""
-    body = bytearray()
-    async for chunk in response.aiter_bytes():
-        body += chunk
-        if len(body) > limit:
-            raise TooLarge(f"The answer is larger than {limit} bytes.")
-    return bytes(body)
+    return b"".join([chunk async for chunk in _at_most(response.aiter_bytes(), limit)])
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

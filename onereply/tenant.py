@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from onereply.base import Seconds, SecretRef, Strict, Text, TimeZone, Url
 from onereply.channels.config import ChannelConfig
-from onereply.errors import Invalid
+from onereply.errors import Forbidden, Invalid
 from onereply.providers.spec import ModelChoice, Price
 from onereply.skills.connections import Connection
 from onereply.skills.spec import SkillSpec
@@ -45,6 +45,25 @@ class TenantSettings(Strict):
     budget: Budget = Budget()
     alerts: Alerts = Alerts()
     retention_days: int | None = Field(None, ge=1, le=36500)
+    requests_per_minute: int = Field(30_000, ge=1, le=100_000_000)
+    """With a key, on each HTTP server. A minute's worth may come at once."""
+
+    def require_within(self, granted: "TenantSettings") -> None:
+        """The operator may be the one who pays, so a tenant's own key can only tighten the admin's caps."""
+        caps = {
+            "budget.monthly_cost": (self.budget.monthly_cost, granted.budget.monthly_cost),
+            "budget.monthly_tokens": (self.budget.monthly_tokens, granted.budget.monthly_tokens),
+        }
+        for name, (wanted, cap) in caps.items():
+            if cap is not None and (wanted is None or wanted > cap):
+                raise Forbidden(f"Only the admin key can remove {name}, or raise it above {cap}.")
+        if (
+            "requests_per_minute" in self.model_fields_set
+            and self.requests_per_minute > granted.requests_per_minute
+        ):
+            raise Forbidden(
+                f"Only the admin key can raise requests_per_minute above {granted.requests_per_minute}."
+            )
 
 
 @dataclass(frozen=True)
@@ -64,12 +83,19 @@ class Tenant:
     name: str
     generation: int
     settings: TenantSettings
+    granted: TenantSettings
+    """The settings as the admin key last wrote them."""
     agents: Mapping[str, AgentState]
     skills: Mapping[str, SkillSpec]
     connections: Mapping[str, Connection]
     channels: Mapping[str, ChannelConfig]
     sealed: Mapping[str, str] = field(repr=False)
     vault: Vault = field(repr=False)
+
+    @property
+    def requests_per_minute(self) -> int:
+        own = "requests_per_minute" in self.settings.model_fields_set
+        return (self.settings if own else self.granted).requests_per_minute
 
     def secret(self, ref: SecretRef) -> str:
         if ref.secret not in self.sealed:

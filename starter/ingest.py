@@ -14,7 +14,7 @@ from onereply.lanes import Lanes
 from onereply.messages import MAX_TEXT, ConversationRef, Message
 from onereply.publishing import agent_state
 from onereply.runtime import Runtime
-from onereply.store import conversations, messages
+from onereply.store import conversations, erased, messages
 from onereply.store.db import Tx
 from onereply.telemetry.metrics import Metrics
 from onereply.telemetry.traces import Traces
@@ -68,6 +68,8 @@ class Ingest:
             async with runtime.db.write(ref.tenant) as tx:
                 changes = inbound(message, ref.conversation)
                 conversation = await conversations.touch(tx, ref, at, route=route, **changes)
+                if await erased.has(tx, conversation, message.id):
+                    return await tx.rollback()
                 row = await messages.add_theirs(tx, ref, message, conversation.seq)
                 if repeated := row.seq != conversation.seq:
                     await tx.rollback()

@@ -1,10 +1,11 @@
 """One customer, whether a message names them by id, by phone number or by both."""
 
 from onereply.base import now
-from onereply.channels.events import Event, Renamed
+from onereply.channels.events import Event, Renamed, Said, StaffSaid
 from onereply.channels.line import Line
+from onereply.errors import Erased
 from onereply.messages import ConversationRef, customer_key
-from onereply.store import aliases, conversations
+from onereply.store import aliases, conversations, erased
 from onereply.store.db import Tx
 
 
@@ -31,6 +32,8 @@ async def identify(line: Line, event: Event, *, remember: bool) -> ConversationR
     if new and remember:
         async with line.rt.db.write(line.tenant.name) as tx:
             ref, new = await _look_up(tx, line, event)  # Another message may have got here first.
+            if isinstance(event, Said | StaffSaid) and await erased.is_copy(tx, ref.key, event.id):
+                raise Erased("This customer's data was erased.")
             await conversations.touch(tx, ref, now(), numbers=0)
             for alias in new:
                 await aliases.put(tx, ref, alias)

@@ -18,7 +18,7 @@ from onereply.channels.loose import Loose
 from onereply.channels.receipts import take_receipt
 from onereply.errors import Erased, OneReplyError, describe
 from onereply.messages import ConversationRef, Message
-from onereply.store import conversations, holders, messages, sends
+from onereply.store import conversations, erased, holders, messages, sends
 
 log = logging.getLogger(__name__)
 
@@ -115,6 +115,8 @@ async def _is_echo(line: Line, ref: ConversationRef, event: StaffSaid) -> bool:
     """Whether we sent it, or have it already: a redelivery must not undo a release."""
     async with line.rt.db.read(ref.tenant) as tx:
         if await messages.get_message(tx, ref.key, event.id) or await sends.by_remote(tx, ref.key, event.id):
+            return True
+        if await erased.is_copy(tx, ref.key, event.id):
             return True
         # The echo can outrun the answer that tells us our message's id.
         return event.may_be_ours and bool(await messages.with_status(tx, ref.key, ["sending"], 1))

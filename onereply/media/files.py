@@ -88,21 +88,19 @@ async def fetch(rt: Runtime, tenant: Tenant, ref: ConversationRef, attachment: A
 
 
 async def _download(client: httpx.AsyncClient, url: str) -> bytes:
-    # Redirects are followed here, because httpx would read each one's body without a limit.
+    # Redirects are followed here, because httpx would read each one's body.
     # The client checks every address that it connects to.
     for _ in range(_MAX_REDIRECTS + 1):
         target = httpx.URL(url)
         if target.scheme not in ("http", "https") or not target.host or not 0 < (target.port or 80) < 65536:
             raise Invalid("The attachment has no valid http:// or https:// address.")
-        async with client.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
+        async with client.stream("GET", url) as response:
             if response.next_request:
                 url = str(response.next_request.url)
                 continue
             if not response.is_success:
                 fault = TryLater if response.is_server_error or response.status_code == 429 else Invalid
                 raise fault(f"The attachment's address answered {response.status_code}.")
-            if response.headers.get("content-encoding", "identity") != "identity":
-                raise Invalid("The attachment came compressed, so its size cannot be limited.")
             _check_size(int(response.headers.get("content-length", 0)))
             return await read_at_most(response, MAX_BYTES)
     raise Invalid(f"The attachment's address redirects more than {_MAX_REDIRECTS} times.")

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from onereply.errors import TooLarge
 from onereply.net import BlockedHost, retry_after
 from onereply.vocabulary import ModelError
 
@@ -48,7 +49,7 @@ def refused(response: "httpx2.Response") -> ModelError:
 
 def unreachable(error: BaseException | None) -> ModelError:
     while error:
-        if isinstance(error, BlockedHost):
+        if isinstance(error, BlockedHost | TooLarge):
             return ModelError(error.message, "final")
         error = error.__cause__
     return ModelError("The provider could not be reached.", "passing")

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from onereply.agent import Agent
 from onereply.base import storable
 from onereply.billing import usage
-from onereply.errors import OneReplyError
+from onereply.errors import OneReplyError, TooLarge
 from onereply.messages import ConversationRef
 from onereply.net import BlockedHost
 from onereply.providers import failures, prices
@@ -68,7 +68,11 @@ class Models:
             response = await offline.complete(request)
             return replace(response, call=response.call.model_copy(update={"purpose": purpose}))
         endpoint = self._endpoint(tenant, model)
+        overrides = tenant.settings.prices
         provider = await self._provider(model.provider, endpoint)
+        if endpoint.servers_key:  # The operator pays, so no price that a tenant can write may count.
+            model, overrides = model.model_copy(update={"price": None}), tenant.granted.prices
+            self._require_price(tenant, model)
         reader = f"{model.provider} {model.name} {model.base_url} {endpoint.key}"
         prompt = Prompt(request, reader, provider.media_types if self.can_see(model) else frozenset())
         try:
@@ -78,7 +82,7 @@ class Models:
                 raise
             # A huge or damaged file must not cost the customer the reply. The text beside it stands in.
             response = await _ask(provider, model, Prompt(request, reader, frozenset()), purpose)
-        response.call.cost = prices.cost_of(response.call, model, tenant.settings.prices)
+        response.call.cost = prices.cost_of(response.call, model, overrides)
         return response
 
     async def background(
@@ -102,6 +106,16 @@ class Models:
                 await usage.record(tx, tenant, ref, key, [response.call])
             return response
         raise next((error for error in errors if error.kind == "passing"), errors[0])
+
+    def _require_price(self, tenant: Tenant, model: Model) -> None:
+        """A model of unknown price would pass under the operator's cap, unless it is one that they chose."""
+        granted = tenant.granted
+        if granted.budget.monthly_cost is None:
+            return
+        chosen = [self._default, *(granted.model.chain if granted.model else ())]
+        known = model.name in {*granted.prices, *(each.name for each in chosen)}
+        if not (known or prices.listing(model.provider, model.name, None)):
+            raise ModelError("The model's price is unknown, so the tenant's budget cannot count it.", "final")
 
     def _endpoint(self, tenant: Tenant, model: Model) -> Endpoint:
         if model.api_key:
@@ -148,7 +162,7 @@ async def _ask(provider: Provider, model: Model, prompt: Prompt, purpose: str) -
             return _response(await provider.complete(model, prompt), model, prompt, purpose)
     except TimeoutError:
         raise ModelError(f"The model gave no answer in {model.timeout:g} seconds.", "passing") from None
-    except (BlockedHost, httpx2.HTTPError, OSError) as error:
+    except (BlockedHost, TooLarge, httpx2.HTTPError, OSError) as error:
         raise failures.unreachable(error) from None
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise failures.unreadable() from None

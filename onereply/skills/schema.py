@@ -4,10 +4,8 @@ import json
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from onereply.errors import place
-
 if TYPE_CHECKING:
-    from jsonschema import Draft202012Validator
+    from jsonschema.protocols import Validator
 
 MAX_SCHEMA_BYTES = 32_000
 
@@ -26,26 +24,14 @@ def checked_schema(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=2048)
-def _validator(text: str) -> "Draft202012Validator":
-    from jsonschema import Draft202012Validator, FormatChecker, SchemaError
-    from referencing import Registry
+def _validator(text: str) -> "Validator":
+    from onereply.skills.validation import validator_of
 
-    schema = json.loads(text)
-    try:
-        Draft202012Validator.check_schema(schema)
-    except SchemaError as error:
-        raise ValueError(f"not a JSON Schema at {place(tuple(error.path))}: {error.message[:200]}") from None
-    # An empty registry keeps a `$ref` from fetching an address.
-    return Draft202012Validator(schema, registry=Registry(), format_checker=FormatChecker(["date", "email"]))
+    return validator_of(text)
 
 
 def schema_fault(schema: dict[str, Any], arguments: dict[str, Any]) -> str | None:
     """What is wrong with the arguments, in words for the model."""
-    from jsonschema.exceptions import best_match
-    from referencing.exceptions import Unresolvable
+    from onereply.skills.validation import fault_in
 
-    try:
-        error = best_match(_validator(json.dumps(schema)).iter_errors(arguments))
-    except (Unresolvable, RecursionError):
-        return "the skill's schema has a `$ref` that cannot be resolved"
-    return error and f"{place(tuple(error.absolute_path)) or 'arguments'}: {error.message[:300]}"
+    return fault_in(_validator(json.dumps(schema)), arguments)

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, Index, Integer, String, bindparam, insert, select
 
+from onereply.base import now
 from onereply.store.db import AnyRow, Tx
 from onereply.store.links import SAME_PERSON
 from onereply.store.schema import Json, Timestamp, tenant_table
@@ -44,6 +45,7 @@ booking_changes = tenant_table(
     Column("result", Json, nullable=False),
     Column("conversation", String),
     Column("customer_key", String),
+    Column("at", Timestamp, nullable=False, default=now),
 )
 calendar_locks = tenant_table("calendar_locks", Column("connection", String, primary_key=True))
 

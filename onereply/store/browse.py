@@ -29,7 +29,7 @@ Index(
     "ix_conversations_held", _c.tenant, _c.staff_until, sqlite_where=_EVER_HELD, postgresql_where=_EVER_HELD
 )
 
-_NOT_ERASED = _c.erased_at.is_(None) | (_c.last_inbound_at > _c.erased_at)
+_NOT_ERASED = _c.name != ""
 _OPEN = tickets.c.status == "open"
 _MAX_WAITING = 5000
 
@@ -122,7 +122,7 @@ def _holds(tx: Tx, column: Any, word: str) -> ColumnElement[bool]:
 
 
 async def matching(tx: Tx, keys: list[str], query: str) -> dict[str, str | None]:
-    """Those of these conversations that the query names (None), or with a message that holds all its words."""
+    """Those that the query names (None), and those with a message that holds all its words (its text)."""
     words = unicodedata.normalize("NFC", query).split()
     ids = [" ".join(words)]
     if re.fullmatch(r"[+\d\s().-]+", query) and (digits := re.sub(r"\D", "", query)):

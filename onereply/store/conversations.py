@@ -17,6 +17,7 @@ conversations = tenant_table(
     Column("key", String, primary_key=True),
     Column("agent", String, nullable=False),
     Column("channel", String, nullable=False),
+    # Empty once all of it has been erased.
     Column("name", String, nullable=False),
     # Whoever wrote last, as the channel names them.
     Column("customer", String),
@@ -30,10 +31,12 @@ conversations = tenant_table(
     # The stage and the skills that the last turn left.
     Column("state", Json),
     Column("staff_until", Timestamp),
+    # All up to this time is gone, by erasure or by age.
     Column("erased_at", Timestamp),
     Column("created_at", Timestamp, nullable=False),
     Column("updated_at", Timestamp, nullable=False),
-    Index(None, "tenant", "updated_at"),
+    # With what lists filter by, so that they read no row that they skip.
+    Index("ix_conversations_updated_at", "tenant", "updated_at", "key", "channel", "agent"),
 )
 
 _KEPT_UNLESS_GIVEN = ("customer", "route", "last_sent", "state")

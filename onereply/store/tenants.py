@@ -14,6 +14,8 @@ from onereply.store.scope import Upsert
 tenants = tenant_table(
     "tenants",
     Column("settings", Json, nullable=False),
+    # The settings as the admin key last wrote them.
+    Column("granted", Json, nullable=False),
     Column("generation", Integer, nullable=False),
     Column("created_at", Timestamp, nullable=False),
 )
@@ -31,12 +33,17 @@ resources = tenant_table(
 Kind = Literal["secret", "skill", "connection", "channel"]
 
 _GENERATION = select(tenants.c.generation)
-_PUT_TENANT = Upsert(tenants, lambda new: {"settings": new.settings, "generation": tenants.c.generation + 1})
+_PUT_TENANT = Upsert(
+    tenants,
+    lambda new: {"settings": new.settings, "granted": new.granted, "generation": tenants.c.generation + 1},
+)
 _PUT_RESOURCE = Upsert(resources, ["body", "claim", "updated_at"])
 
 
-async def put_tenant(tx: Tx, settings: dict[str, Any]) -> None:
-    await tx.execute(_PUT_TENANT, settings=settings, generation=1, created_at=now())
+async def put_tenant(tx: Tx, settings: dict[str, Any], granted: dict[str, Any] | None = None) -> None:
+    """Without `granted`, it is the admin who writes."""
+    granted = settings if granted is None else granted
+    await tx.execute(_PUT_TENANT, settings=settings, granted=granted, generation=1, created_at=now())
 
 
 async def get_tenant(tx: Tx) -> AnyRow | None:

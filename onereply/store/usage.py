@@ -121,6 +121,6 @@ async def conversation_names(tx: Tx, keys: Sequence[tuple[str, str]]) -> dict[st
     query = select(conversations.c.key, conversations.c.name).where(
         conversations.c.tenant.in_({tenant for tenant, _ in keys}),
         conversations.c.key.in_({key for _, key in keys}),
-        conversations.c.erased_at.is_(None) | (conversations.c.last_inbound_at > conversations.c.erased_at),
+        conversations.c.name != "",
     )
     return {row.key: row.name for row in await tx.all(query)}

@@ -6,7 +6,7 @@ from typing import Any
 
 from onereply.base import now
 from onereply.messages import MAX_TEXT, ConversationRef, Message
-from onereply.store import conversations, messages, turns
+from onereply.store import conversations, erased, messages, turns
 from onereply.store.db import AnyRow, Tx
 from onereply.turn.types import Admission, Parcel
 
@@ -67,7 +67,7 @@ async def admit(tx: Tx, request: Admission) -> tuple[AnyRow, Batch]:
             if batch.has_room(one.customer, one.text):
                 await messages.change(tx, ref.key, one.id, turn=turn, status="claimed")
                 batch.rows[one.id] = one
-    for seq, message in _numbered(row, given):
+    for seq, message in await _numbered(tx, row, given):
         if message.id not in batch.rows:
             fits = batch.has_room(message.customer or ref.conversation, message.text)
             one = await _claim(tx, ref, message, seq, turn if fits else None)
@@ -78,7 +78,7 @@ async def admit(tx: Tx, request: Admission) -> tuple[AnyRow, Batch]:
 
 async def park(tx: Tx, parcel: Parcel) -> None:
     row = await conversations.touch(tx, parcel.ref, newest(parcel.messages), numbers=len(parcel.messages))
-    for seq, message in _numbered(row, parcel.messages):
+    for seq, message in await _numbered(tx, row, parcel.messages):
         await _claim(tx, parcel.ref, message, seq, None)
 
 
@@ -93,10 +93,11 @@ async def _claim(tx: Tx, ref: ConversationRef, message: Message, seq: int, turn:
     return row
 
 
-def _numbered(row: AnyRow, given: list[Message]) -> list[tuple[int, Message]]:
-    """Without those that an erasure has overtaken."""
+async def _numbered(tx: Tx, row: AnyRow, given: list[Message]) -> list[tuple[int, Message]]:
+    """Without those that an erasure has overtaken, or taken."""
     return [
         (seq, message)
         for seq, message in enumerate(given, row.seq - len(given) + 1)
         if not (row.erased_at and message.received_at and message.received_at <= row.erased_at)
+        and not await erased.has(tx, row, message.id)
     ]

@@ -83,3 +83,8 @@ async def caller(
     if request.method != "GET" and not hmac.compare_digest(proof, csrf_token(request).encode()):
         raise Forbidden("This page is from another session. Reload it.", code="csrf")
     return who
+
+
+async def authenticate(request: Request) -> Caller:
+    """As `caller`, outside a route's dependencies."""
+    return await caller(request, await _bearer(request))

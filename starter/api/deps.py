@@ -8,8 +8,9 @@ from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel
 
 from onereply.base import NAME_PATTERN
-from onereply.errors import Invalid
+from onereply.errors import Invalid, RateLimited
 from onereply.messages import ConversationRef
+from onereply.rates import Rates
 from onereply.runtime import Runtime
 from onereply.tenant import Tenant
 from starter.api.auth import Caller, caller
@@ -39,18 +40,23 @@ Rt = Annotated[Runtime, Depends(_runtime)]
 Intake = Annotated[Ingest, Depends(_ingest)]
 
 
-async def _owned(tenant: NamePath, who: Who, runtime: Rt) -> Tenant:
-    who.require(tenant)
-    return await runtime.directory.tenant(tenant)
-
-
 async def _staffed(tenant: NamePath, who: Who, runtime: Rt) -> Tenant:
     who.require(tenant, staff=True)
-    return await runtime.directory.tenant(tenant)
+    owner = await runtime.directory.tenant(tenant)
+    if not runtime.shared(Rates).allow(f"key/{tenant}", owner.requests_per_minute):
+        raise RateLimited(f"This tenant may make {owner.requests_per_minute} requests a minute.")
+    return owner
+
+
+Staffed = Annotated[Tenant, Depends(_staffed)]
+
+
+async def _owned(owner: Staffed, who: Who) -> Tenant:
+    who.require(owner.name)
+    return owner
 
 
 Owned = Annotated[Tenant, Depends(_owned)]
-Staffed = Annotated[Tenant, Depends(_staffed)]
 
 
 async def _ref(

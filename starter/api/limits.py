@@ -1,35 +1,65 @@
-"""Refuses a body that is too large or too deeply nested, before anything parses it."""
+"""Refuses a body that is too large or too intricate, and replaces characters that no store can hold."""
 
+import json
+import math
 import re
 
+from fastapi import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from onereply.base import storable
 from onereply.errors import Invalid, OneReplyError, TooLarge
+from starter.api.auth import authenticate
 from starter.api.errors import respond
 
 MAX_DEPTH = 64
+MAX_VALUES = 200_000
 _MB = 1_000_000
-_UPLOADS = re.compile(r"/knowledge/|/(messages|media)$")
+_USUAL = 2 * _MB
+_DOCUMENT = re.compile(r"/v1/tenants/[^/]+/knowledge/")
+_UPLOAD = re.compile(r"/(messages|media)$")
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-_MAX_BRACKETS = 400_000
+_MAX_STRINGS = 2 * MAX_VALUES
 
 
 def limit_for(path: str) -> int:
     if path.startswith("/webhooks/"):
         return 4 * _MB
-    return 30 * _MB if _UPLOADS.search(path) else 2 * _MB
+    return 30 * _MB if _DOCUMENT.match(path) or _UPLOAD.search(path) else _USUAL
 
 
-def nests_too_deeply(body: bytes) -> bool:
-    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
-        return False
-    depth, brackets = 0, _STRINGS.sub(b"", body).translate(None, _NOT_BRACKETS)
-    for bracket in brackets[:_MAX_BRACKETS]:
+def require_simple(body: bytes) -> None:
+    """Judged before parsing, which for a body of small values takes thirty times its size."""
+    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH and body.count(b",") < MAX_VALUES:
+        return
+    skeleton, strings = _STRINGS.subn(b"", body, _MAX_STRINGS)
+    brackets = skeleton.translate(None, _NOT_BRACKETS)
+    if strings == _MAX_STRINGS or max(skeleton.count(b","), len(brackets) // 2) >= MAX_VALUES:
+        raise Invalid(f"JSON may hold at most {MAX_VALUES} values.")
+    depth = 0
+    for bracket in brackets:
         depth += 1 if bracket in b"[{" else -1
         if depth > MAX_DEPTH:
-            return True
-    return len(brackets) > _MAX_BRACKETS
+            raise Invalid(f"JSON may nest at most {MAX_DEPTH} deep.")
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise Invalid("A number in JSON must be finite.")
+    return value
+
+
+def _storable_json(body: bytes) -> bytes:
+    """What is not JSON is left to its route."""
+    try:
+        text = body.decode("utf-8-sig", "surrogatepass")
+        value = json.loads(text, parse_float=_finite, parse_constant=_finite)
+    except ValueError:
+        if json.detect_encoding(body).startswith(("utf-16", "utf-32")):  # The route would read it, unchecked.
+            raise Invalid("The body must be UTF-8.") from None
+        return body
+    return body if (clean := storable(value)) == value else json.dumps(clean).encode()
 
 
 class BodyLimits:
@@ -37,7 +67,11 @@ class BodyLimits:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] in ("GET", "HEAD"):
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        scope["path"] = storable(scope["path"])
+        scope["query_string"] = scope["query_string"].replace(b"%00", b"%EF%BF%BD")
+        if scope["method"] in ("GET", "HEAD"):
             return await self._app(scope, receive, send)
         try:
             pending = [await _read(scope, receive)]
@@ -51,19 +85,25 @@ class BodyLimits:
 
 
 async def _read(scope: Scope, receive: Receive) -> Message:
-    limit, headers, body = limit_for(scope["path"]), dict(scope["headers"]), bytearray()
+    path, body = scope["path"], bytearray()
+    limit, known = limit_for(path), not path.startswith("/v1/")
     too_large = TooLarge(f"The body is larger than this route's limit of {limit // _MB} MB.")
-    if int(headers.get(b"content-length", 0)) > limit:
+    if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
         raise too_large
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
         if len(body) > limit:
             raise too_large
+        if len(body) > _USUAL and not known:  # A stranger may not fill our memory with uploads.
+            known = bool(await authenticate(Request(scope)))
         if not message.get("more_body"):
-            whole = bytes(body)
-            if "/knowledge/" not in scope["path"] and whole.lstrip()[:1] in b"[{" and nests_too_deeply(whole):
-                raise Invalid(
-                    f"JSON may nest at most {MAX_DEPTH} deep, in at most {_MAX_BRACKETS // 2} objects."
-                )
-            return {"type": "http.request", "body": whole}
+            return {"type": "http.request", "body": _checked(path, bytes(body))}
     return message
+
+
+def _checked(path: str, body: bytes) -> bytes:
+    if _DOCUMENT.match(path):
+        return body
+    require_simple(body)
+    # A webhook's signature is over the bytes as they came.
+    return body if path.startswith("/webhooks/") else _storable_json(body)

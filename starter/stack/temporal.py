@@ -36,6 +36,9 @@ TUNING = {
     "history.timerProcessorMaxPollRPS": "10000",
     # Otherwise a short timer, such as `quiet_ms`, fires up to a second late.
     "history.timerProcessorMaxTimeShift": '"20ms"',
+    # An erased run is deleted only once its queues have noted its close, which they do twice a minute.
+    "history.transferProcessorUpdateAckInterval": '"1s"',
+    "history.visibilityProcessorUpdateAckInterval": '"1s"',
     # Tenants take turns in a backlog, which is exact only in one partition.
     "matching.enableFairness": "true",
     "matching.numTaskqueueReadPartitions": "1",
@@ -122,6 +125,8 @@ async def dev_server(
     command = [str(binary(settings)), "server", "start-dev", "--ip", ports.LOOPBACK, "--port", str(port)]
     command += ["--log-level", "error", *flags]
     command += ["--headless"] if ui_port is None else ["--ui-port", str(ports.free(ui_port, "--ui-port"))]
+    if settings.encrypt_payloads:
+        command += ["--ui-codec-endpoint", settings.link("/v1/codec")]
     for key, value in TUNING.items():
         command += ["--dynamic-config-value", f"{key}={value}"]
     with ExitStack() as stack:
@@ -129,6 +134,8 @@ async def dev_server(
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             command += ["--db-filename", str(folder / "temporal.db")]
             command += ["--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=FULL"]
+            # An erased history is overwritten, and emptying the log for that makes no write fail.
+            command += ["--sqlite-pragma", "secure_delete=ON", "--sqlite-pragma", "busy_timeout=5000"]
         logs = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = _Server(command, logs / "temporal.log")
         if folder:

@@ -13,7 +13,7 @@ from onereply.feed import MessageItem, Reply, ended_turn_of, follow, message_ite
 from onereply.media import files
 from onereply.messages import API, DEBUG, MAX_ATTACHMENTS, Attachment, ConversationRef, Id, Message, Moment
 from onereply.runtime import Runtime
-from onereply.store import messages, stash, turns
+from onereply.store import erased, messages, stash, turns
 from onereply.turn.execute import result_key
 from onereply.turn.record import Finish, TurnRecord, record_of
 from starter.api.deps import C, Intake, Owned, Page, Paging, Ref, Rt, position
@@ -83,6 +83,10 @@ async def post_message(
     if ref.channel not in (API, DEBUG):
         raise Forbidden(f"Only the channels {API} and {DEBUG} take messages here.", code="wrong_channel")
     require_answerable(owner, ref, body.text)
+    if body.id and body.attachments:
+        async with runtime.db.read(ref.tenant) as tx:
+            if await erased.is_copy(tx, ref.key, body.id):
+                return Accepted(id=body.id)
     kept = [await one.kept(runtime, ref, body.customer or ref.conversation) for one in body.attachments]
     message = Message(**dict(body) | {"id": body.id or uuid.uuid4().hex, "attachments": kept})
     await ingest.accept(ref, message)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
 from onereply.base import Strict, Text
+from onereply.privacy import retention
 from onereply.store import audit, keys, tenants
 from onereply.store.db import EVERY_TENANT
 from onereply.tenant import TenantSettings
@@ -58,11 +59,17 @@ async def list_tenants(who: Who, runtime: Rt, paging: Paging) -> Page[TenantItem
 async def put_tenant(
     tenant: NamePath, who: Who, runtime: Rt, settings: TenantSettings | None = None
 ) -> dict[str, Any]:
-    """Create a tenant, or replace its settings."""
+    """Create a tenant, or replace its settings. A tenant's key cannot loosen a cap that the admin key set."""
     who.require(tenant)
-    written = settings.written() if settings else {}
+    settings = settings or TenantSettings()
+    granted = written = settings.written()
     async with runtime.db.write(tenant) as tx:
-        await tenants.put_tenant(tx, written)
+        await tenants.changed(tx)
+        if not who.admin and (row := await tenants.get_tenant(tx)):
+            settings.require_within(TenantSettings.model_validate(granted := row.granted))
+        await tenants.put_tenant(tx, written, granted)
+        if settings.retention_days:
+            await retention.begin(tx)
         await audit.record(tx, who.name, "tenant.put")
     return written
 

@@ -1,0 +1,1 @@
+"""Export, erasure and retention of what is held about a customer."""

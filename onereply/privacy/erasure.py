@@ -1,0 +1,76 @@
+"""Erases a customer from the store, in the transaction that also orders the deletion of their runs."""
+
+import uuid
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from onereply.calendar.booking import Booking, record_change
+from onereply.calendar.spec import CalendarConnection
+from onereply.messages import ConversationRef
+from onereply.privacy.person import reach_of
+from onereply.runtime import Runtime
+from onereply.store import audit, bookings, conversations, errands, privacy, tickets
+from onereply.store.db import AnyRow, Tx
+from onereply.store.privacy import Reach
+from onereply.tenant import Tenant
+
+ERASURE = "erasure"
+_INTERRUPTED = "Another customer's erasure stopped a turn here, so a message has no answer."
+
+
+class Tombstone(BaseModel):
+    """Nothing from up to `at` may stay in these conversations' runs."""
+
+    at: datetime
+    conversations: list[ConversationRef]
+
+    @classmethod
+    def of(cls, runtime: Runtime, errand: AnyRow) -> "Tombstone":
+        return cls.model_validate_json(runtime.vault.open(errand.payload["sealed"]))
+
+
+class Erasure(BaseModel):
+    customers: int
+    """With those linked to the one named."""
+    conversations: int
+    bookings_cancelled: int
+    records: dict[str, int]
+    """How many were deleted, by kind."""
+
+
+async def erase(
+    runtime: Runtime, tenant: Tenant, channel: str, customer: str, actor: str, *, linked: bool
+) -> tuple[Erasure, Tombstone]:
+    # The search reads many messages, which must not hold up writers.
+    async with runtime.db.read(tenant.name) as tx:
+        reach = await reach_of(tx, channel, customer, linked=linked)
+    async with runtime.db.write(tenant.name) as tx:
+        at = await privacy.entomb(tx, reach)
+        refs = [conversations.ref_of(row) for row in await privacy.conversations_of(tx, reach) if row.name]
+        cancelled = await _cancel_bookings(tx, tenant, reach)
+        waiting = await privacy.left_unanswered(tx, reach)
+        removed = await privacy.remove(tx, reach)
+        for ref in refs:
+            if ref.key in waiting:
+                await tickets.open_ticket(tx, ref, at.isoformat(), "set_aside", _INTERRUPTED)
+        tombstone = Tombstone(at=at, conversations=refs)
+        # A conversation's name may be a phone number, so the errand keeps it sealed.
+        payload = {"sealed": runtime.vault.seal(tombstone.model_dump_json())}
+        await errands.schedule(tx, ERASURE, uuid.uuid4().hex, payload)
+        await audit.record(tx, actor, "customer.erase", customer_keys=[*reach.customers])
+    counts = {"customers": len(reach.customers), "conversations": len(refs), "bookings_cancelled": cancelled}
+    return Erasure(**counts, records=removed), tombstone
+
+
+async def _cancel_bookings(tx: Tx, tenant: Tenant, reach: Reach) -> int:
+    """A cancellation also removes a booking's copy, with their name, from an outside calendar."""
+    cancelled = 0
+    for name, spec in sorted(tenant.connections.items()):
+        if isinstance(spec, CalendarConnection):
+            await bookings.lock(tx, name)
+            for row in await privacy.upcoming_bookings(tx, reach, name):
+                booking = Booking.model_validate(row)
+                await record_change(tx, spec, booking, booking.model_copy(update={"status": "cancelled"}))
+                cancelled += 1
+    return cancelled

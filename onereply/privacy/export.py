@@ -1,0 +1,48 @@
+"""All that is held about a customer, as one document."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from onereply.base import now
+from onereply.privacy.person import reach_of
+from onereply.runtime import Runtime
+from onereply.store import privacy
+from onereply.store.db import AnyRow
+
+Record = dict[str, Any]
+
+
+class Export(BaseModel):
+    at: datetime
+    customers: list[Record]
+    conversations: list[Record]
+    records: dict[str, list[Record]]
+    """By kind, such as `messages`, `facts` or `bookings`. A record's `conversation` is a conversation's `key`."""
+
+
+async def export(runtime: Runtime, tenant: str, channel: str, customer: str, *, linked: bool) -> Export:
+    async with runtime.db.read(tenant) as tx:
+        reach = await reach_of(tx, channel, customer, linked=linked)
+        conversations = await privacy.conversations_of(tx, reach)
+        tables = {table.name: await privacy.rows_of(tx, reach, table) for table in privacy.personal_tables()}
+    records = {name: [_record(row) for row in rows] for name, rows in tables.items() if rows}
+    for file in records.get("media", []):
+        file["url"] = runtime.settings.link(f"/v1/tenants/{tenant}/media/{file['id']}")
+    return Export(
+        at=now(),
+        customers=[{"channel": on, "customer": name} for on, name in reach.customers.values()],
+        conversations=[_conversation(row, shared=row.key in reach.shared) for row in conversations],
+        records=records,
+    )
+
+
+def _record(row: AnyRow) -> Record:
+    return {name: value for name, value in row._mapping.items() if name != "tenant"}
+
+
+def _conversation(row: AnyRow, shared: bool) -> Record:
+    # The rest of a shared conversation's row is about whoever wrote last.
+    names = ("key", "agent", "channel", "name", "created_at", *(() if shared else ("route", "hold")))
+    return {name: row._mapping[name] for name in names} | {"shared": shared}

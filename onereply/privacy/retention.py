@@ -1,0 +1,38 @@
+"""Deletes what is older than a tenant's `retention_days`: when they are set, and then each night."""
+
+import uuid
+from datetime import datetime, timedelta
+
+from onereply.billing.budgets import local_now
+from onereply.runtime import Runtime
+from onereply.store import errands, privacy
+from onereply.store.db import Tx
+from onereply.tenant import Tenant
+
+RETENTION = "retention"
+_AT_ONCE = 50
+_HOUR = 3
+
+
+async def begin(tx: Tx) -> None:
+    await errands.schedule(tx, RETENTION, uuid.uuid4().hex)
+
+
+async def schedule_next(runtime: Runtime, tenant: Tenant) -> None:
+    """A new errand, so that no history grows for ever. Its key is the day, so two series become one."""
+    night = (local_now(tenant) + timedelta(days=1)).replace(hour=_HOUR)
+    async with runtime.db.write(tenant.name) as tx:
+        await errands.schedule(tx, RETENTION, night.date().isoformat(), due_at=night)
+
+
+async def expire(runtime: Runtime, tenant: str, cutoff: datetime) -> None:
+    """A few conversations to a transaction, so that no reply waits for it."""
+    after = ""
+    while True:
+        async with runtime.db.read(tenant) as tx:
+            keys = await privacy.begun_before(tx, cutoff, after, _AT_ONCE)
+        async with runtime.db.write(tenant) as tx:
+            if not keys:
+                return await privacy.expire_loose(tx, cutoff)
+            await privacy.expire(tx, keys, cutoff)
+        after = keys[-1]

@@ -1,0 +1,30 @@
+"""Hashes of the ids of erased messages, so that one which is delivered again is not answered again."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Column, String, bindparam, select
+
+from onereply.base import digest
+from onereply.store.db import AnyRow, Tx
+from onereply.store.schema import tenant_table
+from onereply.store.scope import Upsert
+
+erased_messages = tenant_table("erased_messages", Column("hash", String, primary_key=True))
+
+_ADD = Upsert(erased_messages)
+_FIND = select(erased_messages.c.hash).where(erased_messages.c.hash == bindparam("message"))
+
+
+async def add(tx: Tx, messages: Iterable[AnyRow]) -> None:
+    if rows := [{"hash": digest(row.conversation, row.id)} for row in messages]:
+        await tx.execute(_ADD, rows)
+
+
+async def has(tx: Tx, conversation: AnyRow, message: str) -> bool:
+    """It costs no query unless the conversation has a tombstone."""
+    return conversation.erased_at is not None and await is_copy(tx, conversation.key, message)
+
+
+async def is_copy(tx: Tx, key: str, message: str) -> bool:
+    """For whoever would store something of a message ahead of the message itself."""
+    return await tx.first(_FIND, message=digest(key, message)) is not None

@@ -1,0 +1,56 @@
+"""Export and erasure of a customer."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from activities.erasure import Eraser
+from onereply.messages import customer_key
+from onereply.privacy.erasure import Erasure, erase
+from onereply.privacy.export import Export, export
+from onereply.store import audit
+from starter.api.deps import NamePath, Owned, Rt, T, Who
+
+router = APIRouter(prefix=T + "/customers/{channel}/{customer:path}", tags=["Privacy"])
+
+_Customer = Annotated[str, Path(min_length=1, max_length=256)]
+_Linked = Annotated[bool, Query(description="Whether customers linked to this one are included.")]
+
+
+class Erased(Erasure):
+    histories_deleted: bool
+    """False if Temporal had not finished within `wait`. The deletion then goes on by itself."""
+
+
+@router.get("/export")
+async def export_customer(
+    channel: NamePath, customer: _Customer, owner: Owned, who: Who, runtime: Rt, linked: _Linked = True
+) -> Export:
+    """All that is held about the customer."""
+    document = await export(runtime, owner.name, channel, customer, linked=linked)
+    async with runtime.db.write(owner.name) as tx:
+        key = customer_key(owner.name, **document.customers[0])
+        await audit.record(tx, who.name, "customer.export", customer_key=key)
+    return document
+
+
+@router.post("/erase", responses={202: {"model": Erased}})
+async def erase_customer(
+    channel: NamePath,
+    customer: _Customer,
+    owner: Owned,
+    who: Who,
+    runtime: Rt,
+    request: Request,
+    response: Response,
+    linked: _Linked = True,
+    wait: Annotated[float, Query(ge=0, le=600)] = 20,
+) -> Erased:
+    """Delete their messages, media, memory, bookings and workflow histories. It cannot be undone.
+
+    The store is clear when this answers: with 200 if Temporal is too, else with 202.
+    """
+    erasure, tombstone = await erase(runtime, owner, channel, customer, who.name, linked=linked)
+    done = await Eraser(runtime, request.app.state.temporal).wait_until_clear(tombstone, wait)
+    response.status_code = 200 if done else 202
+    return Erased(**dict(erasure), histories_deleted=done)
