@@ -31,6 +31,7 @@ class _Overtaken(Exception):
 
 
 async def send(runtime: "Runtime", tenant: Tenant, errand: AnyRow) -> datetime | None:
+    began = now()
     async with runtime.db.read(tenant.name) as tx:
         row = await follow_ups.get(tx, errand.conversation, errand.payload["id"])
         conversation = await conversations.get_conversation(tx, errand.conversation)
@@ -40,7 +41,7 @@ async def send(runtime: "Runtime", tenant: Tenant, errand: AnyRow) -> datetime |
     if due_at > now():
         return due_at
     try:
-        return await _Attempt(runtime, tenant, conversation, row).run()
+        return await _Attempt(runtime, tenant, conversation, row, began).run()
     except _Overtaken:
         return now()
 
@@ -51,6 +52,8 @@ class _Attempt:
     tenant: Tenant
     conversation: AnyRow
     row: AnyRow
+    began: datetime
+    """An erasure before this took the row with it. Retention keeps it, and must not stop it."""
 
     @property
     def message_id(self) -> str:
@@ -102,12 +105,12 @@ class _Attempt:
         message = Outgoing(id=self.message_id, text=words.text, purpose=purpose, variables=words.variables)
         record = _Record(self.runtime.shared(History), self.row, words, message.id)
         ref = conversations.ref_of(self.conversation)
-        await outbox.post(self.runtime, ref, message, self.row.created_at, record, tenant=self.tenant)
+        await outbox.post(self.runtime, ref, message, self.began, record, tenant=self.tenant)
 
     async def _end(self, status: str, reason: str, ticket: str | None = None) -> None:
         ref = conversations.ref_of(self.conversation)
         async with self.runtime.db.write(ref.tenant) as tx:
-            await conversations.touch(tx, ref, self.row.created_at, numbers=0)
+            await conversations.touch(tx, ref, self.began, numbers=0)
             if not await follow_ups.end(tx, self.row, status, reason):
                 raise _Overtaken
             await messages.change(tx, ref.key, self.message_id, status="failed" if ticket else "dropped")

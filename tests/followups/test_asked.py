@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from onereply.base import now
+from onereply.privacy import retention
 from tests.channels.desk import open_desk
 from tests.followups.support import later, listed, texts, with_status
 from tests.harness import open_site
@@ -89,3 +90,14 @@ async def test_a_channel_that_fails_for_a_while_gets_it_once(site, runtime):
         await with_status(chat, "sent")
         assert [each.text for each in desk.service.sent] == ["Happy to help.", "How did it go?"]
         assert (len(desk.service.faults), await site.tickets()) == (0, [])
+
+
+async def test_one_that_waits_outlives_the_retention_of_its_conversation(site, runtime):
+    await site.publish()
+    chat = site.chat()
+    await chat.say("Hello")
+    await chat.turns(1)
+    await later(chat, after=2)
+    await retention.expire(runtime, site.name, now())
+    await with_status(chat, "sent")
+    assert await chat.messages("customer") == []
