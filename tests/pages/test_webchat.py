@@ -43,6 +43,19 @@ async def test_a_booking_is_confirmed_by_button_in_the_widget_on_another_origin(
         assert site.endpoint.received("book") == [{"service": "cut"}]
 
 
+async def test_the_widget_keeps_its_history_where_frames_are_denied_storage(site, share_url, page):
+    await page.add_init_script("""if (parent !== window) for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });""")
+    site.model.script("Hello.")
+    async with host_site(share_url) as host:
+        await page.goto(host)
+        chat = await open_widget(page)
+        await say(chat, "hi")
+        await shows(chat, "hi", "Hello.")
+        await page.reload()
+        await shows(page.frame_locator("iframe"), "hi", "Hello.")
+
+
 async def test_a_site_that_is_not_allowed_gets_no_chat(site, share_url, page, tolerated):
     tolerated.append("frame-ancestors")
     await web_channel(site, allowed_origins=["https://clinic.example"])
@@ -55,15 +68,18 @@ async def test_a_site_that_is_not_allowed_gets_no_chat(site, share_url, page, to
 async def test_three_quick_messages_show_typing_and_get_one_reply(site, page):
     await site.publish(messages={"mode": "append"})
     gate = site.model.respond = Gate("One answer to all three.")
+    statuses = []
+    page.on("response", lambda response: statuses.append(response.status))
     await page.goto(await web_channel(site))
     await page.keyboard.type("hi\nabout tomorrow\nin the morning\n")
     await shows(page, "hi", "about tomorrow", "in the morning")
     await expect(page.get_by_text("Typing…")).to_be_visible()
-    await eventually(lambda: "in the morning" in text_of(site.model.requests))
+    await eventually(lambda: statuses.count(202) == 3)
     gate.open()
 
     await shows(page, "hi", "about tomorrow", "in the morning", "One answer to all three.")
     await expect(page.get_by_text("Typing…")).to_be_hidden()
+    assert "in the morning" in text_of(site.model.requests[-1])
     await page.reload()
     await shows(page, "hi", "about tomorrow", "in the morning", "One answer to all three.")
 
@@ -75,7 +91,7 @@ async def test_a_takeover_is_seen_live_and_counted_while_the_widget_is_closed(si
         chat = await open_widget(page)
         await say(chat, "hi")
         await shows(chat, "hi", "Hello.")
-        staff = await conversation_of(site, chat)
+        staff = await conversation_of(site)
         await staff.staff("takeover")
         await staff.staff("staff-messages", text="This is the front desk.")
         await expect(chat.locator(".staff")).to_contain_text("Our teamThis is the front desk.")
@@ -104,7 +120,7 @@ async def test_a_server_restart_in_mid_chat_loses_and_doubles_nothing(
         await gate.wait()
 
     gate.open()
-    conversation = await conversation_of(site, page)
+    conversation = await conversation_of(site)
     await conversation.turns(1)
     await say(page, "second")
     await expect(page.get_by_text("Reconnecting…")).to_be_visible()

@@ -52,7 +52,7 @@ async def shows(chat, *texts):
     await expect(chat.locator("#pending .bubble")).to_have_count(0)
 
 
-async def conversation_of(site, chat):
-    """The visitor's conversation, as staff reach it."""
-    token = await chat.evaluate("JSON.parse(localStorage[`onereply:${location.pathname}:token`])")
-    return site.chat(token.partition(".")[0], "web")
+async def conversation_of(site):
+    """The one visitor's conversation, as staff reach it."""
+    [item] = await site.items("/conversations")
+    return site.chat(item["conversation"], "web")

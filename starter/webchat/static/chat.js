@@ -1,9 +1,10 @@
 // Joins the composer, the outbox, the event stream and the thread.
 
 import { clearComposer, complain, onCompose } from "./composer.js";
-import { $, embedded, tellWidget, texts } from "./frame.js";
+import { $, embedded, ready, tellWidget, texts } from "./frame.js";
 import { Outbox } from "./outbox.js";
-import { follow, stored, token } from "./server.js";
+import { follow, token } from "./server.js";
+import { stored } from "./storage.js";
 import { clearHistory, clearPending, showFailed, showMessage, showPending } from "./thread.js";
 
 const lastRead = stored("localStorage", "read");
@@ -109,4 +110,5 @@ $("restart-yes").addEventListener("click", (event) => {
 });
 
 listen();
+ready();
 if (parent === window) $("text").focus();

@@ -1,7 +1,7 @@
 // The box in which the visitor writes, and the files that wait to go with the text.
 
 import { $, limits, texts } from "./frame.js";
-import { stored } from "./server.js";
+import { stored } from "./storage.js";
 import { element } from "./thread.js";
 
 const box = $("text");

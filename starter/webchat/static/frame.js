@@ -4,9 +4,14 @@ export const { texts, limits, colors } = JSON.parse(document.body.dataset.settin
 export const embedded = parent !== window && new URLSearchParams(location.search).has("widget");
 export const $ = (id) => document.getElementById(id);
 
-// Whoever may frame this page may hear this, so it never carries a word of the conversation.
+// The parent can only be a site that the channel allows: the browser has checked `frame-ancestors`.
 export function tellWidget(type, details) {
   if (embedded) parent.postMessage({ type, ...details }, "*");
+}
+
+export function ready() {
+  const { open, close, unread } = texts;
+  tellWidget("ready", { title: document.title, colors, open, close, unread });
 }
 
 for (const [name, color] of Object.entries(colors)) document.body.style.setProperty(`--${name}`, color);
@@ -20,6 +25,7 @@ if (embedded) {
   addEventListener("message", (event) => {
     if (event.source === parent && event.data === "focus") ($("text") ?? $("close")).focus();
   });
-  const { open, close, unread } = texts;
-  addEventListener("load", () => tellWidget("ready", { title: document.title, colors, open, close, unread }));
 }
+
+// A chat that is not open has no other script.
+if (!$("composer")) ready();

@@ -1,7 +1,8 @@
 // Messages on their way. They go one at a time, in order, and each keeps its id through every retry and
 // reload, so the server takes it exactly once.
 
-import { Refusal, backoff, pause, post, stored, token } from "./server.js";
+import { Refusal, backoff, pause, post, token } from "./server.js";
+import { stored } from "./storage.js";
 
 const LONGEST_WAIT = 60;
 const FAULTS = { 404: "missing", 409: "unpublished", 413: "too_large", 429: "limited" };

@@ -1,37 +1,10 @@
 // The visitor's token, requests with it, and an event stream that outlives its connections.
 
+import { stored } from "./storage.js";
+
 const BASE = location.pathname;
 // The server shows a sign of life every five seconds. A connection can die without ever closing.
 const SILENCE = 20_000;
-
-/** A value in web storage, or only in memory where a browser denies storage or it is full. */
-export function stored(storage, name) {
-  const key = `onereply:${BASE}:${name}`;
-  let value = null;
-  const attempt = (action) => {
-    try {
-      action(window[storage]);
-    } catch {}
-  };
-  attempt((store) => (value = JSON.parse(store.getItem(key))));
-  return {
-    get: () => value,
-    set(next) {
-      value = next;
-      attempt((store) => {
-        store.removeItem(key);
-        store.setItem(key, JSON.stringify(next));
-      });
-    },
-    onOtherTab(listener) {
-      addEventListener("storage", (event) => {
-        if (event.key !== key || event.newValue === null) return;
-        value = JSON.parse(event.newValue);
-        listener();
-      });
-    },
-  };
-}
 
 export const token = stored("localStorage", "token");
 

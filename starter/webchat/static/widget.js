@@ -1,7 +1,7 @@
 // OneReply's chat on any site: <script src="https://SERVER/widget.js" data-chat="SHARE_URL" async></script>
 //
-// The conversation lives in a frame of the server's own origin, out of reach of the site's scripts. The
-// button lives in a shadow tree, out of reach of its styles.
+// The conversation lives in a frame of the server's own origin and the button in a shadow tree, so the
+// site's styles reach neither.
 (() => {
   "use strict";
 
@@ -50,13 +50,22 @@
   address.searchParams.set("widget", "");
   if (script.dataset.lang) address.searchParams.set("lang", script.dataset.lang);
 
-  // Keeps the chat open from one page of the site to the next. A browser may deny storage.
-  function wasOpen(open) {
+  // The site's storage holds whether the chat is open and, if the frame is denied its own, the frame's values.
+  const PREFIX = `onereply:${address.origin}${address.pathname}:`;
+
+  function keep(storage, name, json) {
     try {
-      if (open !== undefined) sessionStorage.setItem(TAG, open);
-      return sessionStorage.getItem(TAG) === "true";
+      window[storage].removeItem(PREFIX + name);
+      window[storage].setItem(PREFIX + name, json);
+    } catch {}
+  }
+
+  function recall() {
+    try {
+      const ours = Object.entries({ ...localStorage, ...sessionStorage }).filter(([key]) => key.startsWith(PREFIX));
+      return Object.fromEntries(ours.map(([key, json]) => [key.slice(PREFIX.length), json]));
     } catch {
-      return false;
+      return {};
     }
   }
 
@@ -94,7 +103,7 @@
 
     function show(open) {
       frame.hidden = !open;
-      wasOpen(open);
+      keep("sessionStorage", "open", open);
       tell(open ? "shown" : "hidden");
       paint();
     }
@@ -115,13 +124,17 @@
         frame.title = data.title;
         Object.assign(button.style, { background: data.colors.accent, color: data.colors.ink });
         button.hidden = false;
-        show(wasOpen() && innerWidth > 480);
+        show(recall().open === "true" && innerWidth > 480);
       } else if (data.type === "close") {
         show(false);
         button.focus();
       } else if (data.type === "unread") {
         unread = data.count;
         paint();
+      } else if (data.type === "recall") {
+        tell({ type: "recalled", values: recall() });
+      } else if (data.type === "keep") {
+        keep(data.storage, data.name, data.json);
       }
     });
   }
