@@ -17,7 +17,7 @@ from onereply.store import browse, conversations
 from onereply.store.db import AnyRow, Tx
 
 # One page of a search reads about this many conversations, or messages and turns, so its time is bounded.
-_SEARCHED_CONVERSATIONS, _SEARCHED_NUMBERS = 1500, 15_000
+_SEARCHED_CONVERSATIONS, _SEARCHED_NUMBERS = 1000, 8000
 _EPOCH, _MICROSECOND = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
 
 

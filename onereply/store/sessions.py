@@ -1,4 +1,4 @@
-"""The console's sessions and one-time links. They belong to a key, which may be the admin's, so to no tenant."""
+"""The console's sessions and one-time links. They belong to a key, and the admin's has no tenant."""
 
 import secrets
 from datetime import timedelta

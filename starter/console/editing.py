@@ -20,7 +20,7 @@ Document = dict[str, Any]
 
 
 async def _compared(runtime: Runtime, tenant: Tenant, name: str) -> tuple[Document, Document]:
-    """What customers meet, and what a publish would give them. A changed default model is a difference too."""
+    """What customers meet, and what a publish would give them. A new default model differs too."""
     draft = await runtime.directory.document(tenant.name, publishing.agent_state(tenant, name).draft)
     live = await runtime.directory.published(tenant, name)
     return live.written() if live else {}, publishing.frozen(runtime, tenant, draft)

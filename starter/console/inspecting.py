@@ -6,6 +6,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request
 
 from onereply.errors import NotFound
+from onereply.memory.budget import clipped
 from onereply.memory.exchange import Exchange
 from onereply.messages import Id, customer_key
 from onereply.store import browse, facts, links, messages, turns
@@ -16,7 +17,7 @@ router = APIRouter()
 
 
 def _spoken(exchange: Exchange) -> str:
-    return " → ".join(message.text[:200] for message in exchange.messages if message.text)
+    return " → ".join(clipped(message.text, 200) for message in exchange.messages if message.text)
 
 
 @router.get(C + "/turn")

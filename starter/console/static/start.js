@@ -3,10 +3,13 @@ import { helper } from "./lib/api.js";
 import { h, main, toast } from "./lib/dom.js";
 
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason.shown) event.preventDefault();
-  else toast(event.reason.message, "bad");
+  // A refusal is for the user. A TypeError and its kin are faults of ours, which the browser should log too.
+  if (event.reason.constructor === Error) event.preventDefault();
+  if (!event.reason.shown) toast(event.reason.message, "bad");
 });
-document.querySelector("nav [aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+// On a phone the menu is one scrolling line.
+const current = document.querySelector("nav [aria-current]");
+current.parentElement.scrollLeft = current.offsetLeft - (innerWidth - current.offsetWidth) / 2;
 document.getElementById("sign-out").addEventListener("click", async () => {
   await helper("/sign-out", {});
   location.assign("/console");

@@ -11,14 +11,19 @@ function asAttachment(file) {
   reader.readAsDataURL(file);
   return new Promise((resolve, reject) => {
     reader.onerror = () => reject(reader.error);
-    reader.onload = () => resolve({ name: file.name, media_type: file.type || "application/octet-stream", data: reader.result.split(",").at(-1) });
+    reader.onload = () =>
+      resolve({
+        name: file.name,
+        media_type: file.type || "application/octet-stream",
+        data: reader.result.split(",").at(-1),
+      });
   });
 }
 
 export function debugChat() {
   const [node, running] = [h("section.card.flush.pane.debug", { "aria-label": "Debug chat" }), h("small")];
   const history = choice("Remember this chat", {});
-  const writes = choice("Make real bookings and writes", {});
+  const writes = choice("Make real changes", {});
   const picker = h("input", { type: "file", hidden: true, onchange: attach });
   let [conversation, messages] = [];
 
@@ -36,14 +41,29 @@ export function debugChat() {
   function start(id) {
     sessionStorage.setItem(A, id);
     conversation = { agent: name, channel: "debug", conversation: id };
-    const blank = empty("conversations", "Try your draft", "It runs what you last saved, which no customer sees. Each message starts afresh unless the chat is remembered.");
-    messages = thread(conversation, { turns: true, blank, press: (one) => send({ button: one.id, text: one.title }) });
+    const blank = empty(
+      "conversations",
+      "Try your draft",
+      "It runs what you last saved, which no customer sees. Each message starts afresh unless the chat is remembered.",
+    );
+    messages = thread(conversation, {
+      turns: true,
+      blank,
+      press: (one) => send({ button: one.id, text: one.title }),
+    });
     fill(
       node,
-      h(".bar", h(".grow", h("h2", "Debug chat"), running), button("New chat", () => start(`console-${newId()}`), "slim")),
+      h(
+        ".bar",
+        h(".grow", h("h2", "Debug chat"), running),
+        button("New chat", () => start(`console-${newId()}`), "slim"),
+      ),
       h(".bar.options", history, writes),
       messages,
-      composer("Write as a customer", send, [iconButton("clip", "Send a file", () => picker.click()), picker]),
+      composer("Write as a customer", send, [
+        iconButton("clip", "Send a file", () => picker.click()),
+        picker,
+      ]),
     );
     return messages.refresh();
   }

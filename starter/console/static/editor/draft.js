@@ -39,7 +39,8 @@ export class Draft {
     const latest = await get(`/console${A}`);
     if (revision !== this.saved.revision) return;
     if (latest.revision === revision) this.saved = latest;
-    else if (!this.unsaved) await this.replace((this.saved = latest).draft);
+    else if (!this.unsaved && !document.querySelector("dialog"))
+      await this.replace((this.saved = latest).draft);
     this.onChange();
   }
 
@@ -57,23 +58,30 @@ export class Draft {
     const latest = await get(`/console${A}`);
     if (latest.revision === this.saved.revision) this.saved = latest;
     // The server tidies some values, such as `12h` or `pt_br`.
-    if (this.yaml === null && same(this.document, sent) && !same(sent, this.saved.draft)) await this.replace(this.saved.draft);
+    if (this.yaml === null && same(this.document, sent) && !same(sent, this.saved.draft))
+      await this.replace(this.saved.draft);
     this.onChange();
     return true;
   }
 
   async #meetOthersEdit() {
     const [base, theirs] = [this.saved.draft, await get(`/console${A}`)];
-    const changed = (other) => Object.keys({ ...base, ...other }).filter((key) => !same(base[key], other[key]));
+    const changed = (other) =>
+      Object.keys({ ...base, ...other }).filter((key) => !same(base[key], other[key]));
     const mine = changed(this.document);
-    const clashes = changed(theirs.draft).filter((key) => mine.includes(key) && !same(this.document[key], theirs.draft[key]));
+    const clashes = changed(theirs.draft).filter(
+      (key) => mine.includes(key) && !same(this.document[key], theirs.draft[key]),
+    );
     const merged = { ...theirs.draft, ...Object.fromEntries(mine.map((key) => [key, this.document[key]])) };
     let chosen;
     const body = [
       h("p", "Nothing of yours has been saved. This is what they changed:"),
       await changes(base, theirs.draft),
       clashes.length
-        ? h("p.notice.warn", `You both changed ${clashes.join(", ")}. Saving replaces theirs there with yours, and keeps the rest.`)
+        ? h(
+            "p.notice.warn",
+            `You both changed ${clashes.join(", ")}. Saving replaces theirs there with yours, and keeps the rest.`,
+          )
         : h("p.notice.good", "You changed other settings, so both edits can be kept."),
     ];
     await dialog("Someone else saved this draft", body, {

@@ -18,7 +18,11 @@ const results = (scenarios) =>
 
 export async function runScenarios(draft) {
   if (draft.unsaved && !(await draft.save())) return;
-  const none = empty("check", "No scenarios yet", "Open a conversation that went well and choose “Save as scenario”, or write one under `scenarios` in the YAML.");
+  const none = empty(
+    "check",
+    "No scenarios yet",
+    "Open a conversation that went well and choose “Save as scenario”, or write one in the YAML.",
+  );
   if (!draft.saved.draft.scenarios?.length) return void dialog("Scenarios", none);
   toast("Running the scenarios…");
   const { passed, scenarios } = await post(`${A}/test`);
@@ -43,7 +47,10 @@ export async function publish(draft) {
   const about = h("p", "Customers meet these changes from their next message on.");
   await dialog(`Publish version ${(version ?? 0) + 1}`, [about, await changes(live, proposed)], { Publish });
   if (failed) {
-    const body = [h("p", "Nothing was published. Publishing anyway is noted in the audit log."), results(failed)];
+    const body = [
+      h("p", "Nothing was published. Publishing anyway is noted in the audit log."),
+      results(failed),
+    ];
     await dialog("Some scenarios failed", body, { "Publish anyway": () => send({ force: true }) }, "danger");
   }
   await draft.reload();
@@ -51,33 +58,58 @@ export async function publish(draft) {
 
 export async function versions(draft) {
   const [node, latest, loaded] = [h(".stack"), draft.saved.version, new Map()];
-  if (!latest) return empty("agents", "Never published", "Each publish is kept here as a version that you can go back to.");
+  if (!latest)
+    return empty(
+      "agents",
+      "Never published",
+      "Each publish is kept here as a version that you can go back to.",
+    );
 
   async function rollBack({ version, document }) {
-    const about = h("p", `A copy of version ${version} goes live. The draft stays as it is. For customers this changes:`);
+    const about = h(
+      "p",
+      `A copy of version ${version} goes live. The draft stays as it is. For customers this changes:`,
+    );
     const body = [about, await changes(draft.saved.live, document)];
-    if (await dialog(`Roll back to version ${version}`, body, { "Roll back": () => post(`${A}/rollback`, { version }) })) {
+    if (
+      await dialog(`Roll back to version ${version}`, body, {
+        "Roll back": () => post(`${A}/rollback`, { version }),
+      })
+    ) {
       toast(`A copy of version ${version} is live`);
       await draft.reload();
     }
   }
   async function show({ version, document, source }) {
     const body = await changes(loaded.get(version - 1)?.document ?? {}, document);
-    await dialog(`What version ${version} changed`, body, { "Copy it into the editor": () => draft.replace(source) });
+    await dialog(`What version ${version} changed`, body, {
+      "Copy it into the editor": () => draft.replace(source),
+    });
   }
   const row = (one) =>
     h(
       ".row",
-      h(".grow", h("strong", `Version ${one.version} `), one.version === latest && badge("Live", "good"), h("p", h("small", when(one.created_at), one.copy_of && ` · a copy of version ${one.copy_of}`))),
-      one.version < latest && button("Roll back", () => rollBack(one), "slim", { "aria-label": `Roll back to version ${one.version}` }),
+      h(
+        ".grow",
+        h("strong", `Version ${one.version} `),
+        one.version === latest && badge("Live", "good"),
+        h("p", h("small", when(one.created_at), one.copy_of && ` · a copy of version ${one.copy_of}`)),
+      ),
+      one.version < latest &&
+        button("Roll back", () => rollBack(one), "slim", {
+          "aria-label": `Roll back to version ${one.version}`,
+        }),
       button("Changes", () => show(one), "slim"),
     );
 
   /** One more than is shown, since a version's changes are measured from the one before. */
   async function load(newest) {
     const cursor = Math.max(0, newest - PAGE - 1);
-    for (const one of (await get(`${A}/versions`, { cursor, limit: newest - cursor })).items) loaded.set(one.version, one);
-    const shown = [...loaded.values()].filter((one) => one.version > newest - PAGE).sort((a, b) => b.version - a.version);
+    for (const one of (await get(`${A}/versions`, { cursor, limit: newest - cursor })).items)
+      loaded.set(one.version, one);
+    const shown = [...loaded.values()]
+      .filter((one) => one.version > newest - PAGE)
+      .sort((a, b) => b.version - a.version);
     fill(node, shown.map(row), newest > PAGE && button("Show older versions", () => load(newest - PAGE)));
   }
   await load(latest);

@@ -17,7 +17,8 @@ export function query(values) {
 export const conversationPath = (one) =>
   T + path`/agents/${one.agent}/channels/${one.channel}/conversations/${one.conversation}`;
 
-export const conversationQuery = ({ agent, channel, conversation }) => query({ agent, channel, conversation });
+export const conversationQuery = ({ agent, channel, conversation }) =>
+  query({ agent, channel, conversation });
 
 /** The conversation that the page's address names, if any. */
 export function conversationInAddress() {
@@ -64,7 +65,8 @@ export function orNothing(error) {
 export async function putOver(url, opened, body) {
   const stored = await get(url).catch(orNothing);
   if (stored && !opened) throw new Error("That name is taken.");
-  if (!same(stored, opened)) throw new Error("Someone changed this after you opened it. Reload the page to see how.");
+  if (!same(stored, opened))
+    throw new Error("Someone changed this after you opened it. Reload the page to see how.");
   return put(url, body);
 }
 
@@ -85,7 +87,9 @@ export async function upload(url, file, onProgress) {
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 const sorted = (_, value) =>
-  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 
 /** Whether two JSON values are equal, in whatever order their keys come. */
 export const same = (a, b) => JSON.stringify(a, sorted) === JSON.stringify(b, sorted);

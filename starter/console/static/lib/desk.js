@@ -1,5 +1,17 @@
 // One conversation as staff work on it: the chat, with its tickets and the customer's memory beside it.
-import { HOME, T, all, call, conversationPath, conversationQuery, get, isStaff, path, post, put } from "./api.js";
+import {
+  HOME,
+  T,
+  all,
+  call,
+  conversationPath,
+  conversationQuery,
+  get,
+  isStaff,
+  path,
+  post,
+  put,
+} from "./api.js";
 import { confirm, dialog, yamlDialog } from "./dialogs.js";
 import { badge, button, h, iconButton, pairs, refill, toast } from "./dom.js";
 import { field } from "./forms.js";
@@ -16,12 +28,25 @@ function tickets(state, refresh) {
     const open = ticket.status === "open";
     return h(
       ".item.stack.tight",
-      h(".row", open ? outcome(ticket.reason) : badge("Resolved"), h("small", `#${ticket.id} · `, when(ticket.created_at))),
+      h(
+        ".row",
+        open ? outcome(ticket.reason) : badge("Resolved"),
+        h("small", `#${ticket.id} · `, when(ticket.created_at)),
+      ),
       h("p.verbatim", ticket.detail),
-      h("", open ? button("Resolve", change(ticket, "resolved"), "slim.primary") : button("Reopen", change(ticket, "open"), "slim")),
+      h(
+        "",
+        open
+          ? button("Resolve", change(ticket, "resolved"), "slim.primary")
+          : button("Reopen", change(ticket, "open"), "slim"),
+      ),
     );
   };
-  return h("section.stack.tight", h("h3", "Tickets"), state.tickets.length ? state.tickets.toReversed().map(shown) : h("small", "None."));
+  return h(
+    "section.stack.tight",
+    h("h3", "Tickets"),
+    state.tickets.length ? state.tickets.toReversed().map(shown) : h("small", "None."),
+  );
 }
 
 function memory(address, facts, refresh) {
@@ -29,19 +54,31 @@ function memory(address, facts, refresh) {
   async function edit(fact) {
     const box = h("textarea", { rows: 3, required: true, maxlength: 300, value: fact?.text });
     const Save = () => (fact ? put(at(fact), { text: box.value }) : post(address, { text: box.value }));
-    await dialog(fact ? "Correct the memory" : "Add a note", field("What the agent should know", box), { Save });
+    await dialog(fact ? "Correct the memory" : "Add a note", field("What the agent should know", box), {
+      Save,
+    });
     await refresh();
   }
-  const forget = (fact) => confirm("Forget this?", fact.text, "Forget", () => call("DELETE", at(fact))).then(refresh);
+  const forget = (fact) =>
+    confirm("Forget this?", fact.text, "Forget", () => call("DELETE", at(fact))).then(refresh);
   const shown = (fact) =>
     h(
       ".item.stack.tight",
       h("p", fact.text),
-      h(".row", h("small.grow", sentence(fact.kind)), button("Edit", () => edit(fact), "slim"), button("Forget", () => forget(fact), "slim")),
+      h(
+        ".row",
+        h("small.grow", sentence(fact.kind)),
+        button("Edit", () => edit(fact), "slim"),
+        button("Forget", () => forget(fact), "slim"),
+      ),
     );
   return h(
     "section.stack.tight",
-    h(".row", h("h3.grow", "Memory"), button("Add a note", () => edit(), "slim")),
+    h(
+      ".row",
+      h("h3.grow", "Memory"),
+      button("Add a note", () => edit(), "slim"),
+    ),
     facts.length ? facts.map(shown) : h("small", "Nothing is remembered of this customer yet."),
   );
 }
@@ -50,12 +87,41 @@ function memory(address, facts, refresh) {
 async function saveAsScenario(conversation) {
   const A = T + path`/agents/${conversation.agent}`;
   const hint = "It is added to the draft's scenarios. Remove anything personal first.";
-  await yamlDialog("Save as scenario", await get(`${conversationPath(conversation)}/scenario`), hint, async (scenario) => {
-    const { draft, revision } = await get(`/console${A}`);
-    const scenarios = [...(draft.scenarios ?? []), scenario];
-    await call("PUT", `${A}/draft`, { ...draft, scenarios }, { "If-Match": `"${revision}"` });
-    toast("Added to the draft");
-  });
+  await yamlDialog(
+    "Save as scenario",
+    await get(`${conversationPath(conversation)}/scenario`),
+    hint,
+    async (scenario) => {
+      const { draft, revision } = await get(`/console${A}`);
+      const scenarios = [...(draft.scenarios ?? []), scenario];
+      await call("PUT", `${A}/draft`, { ...draft, scenarios }, { "If-Match": `"${revision}"` });
+      toast("Added to the draft");
+    },
+  );
+}
+
+const customerPath = (state) => T + path`/customers/${state.channel}/${state.customer}`;
+
+function privacy(state) {
+  const consequence =
+    "Their messages, files, memory and bookings are deleted for good, with those of any customer linked to them.";
+  async function erase() {
+    await post(`${customerPath(state)}/erase`);
+    location.assign(`${HOME}/conversations`);
+  }
+  return h(
+    "section.stack.tight",
+    h("h3", "Their data"),
+    h(
+      ".row",
+      h("a.button.slim", { href: `${customerPath(state)}/export`, download: "customer.json" }, "Export"),
+      button(
+        "Erase",
+        () => confirm(`Erase ${customerName(state)}?`, consequence, "Erase for good", erase),
+        "slim.danger",
+      ),
+    ),
+  );
 }
 
 /** Gives the two panes and a function that brings them up to date. `back` leaves the chat on a phone. */
@@ -64,35 +130,61 @@ export function desk(conversation, { turns, back }) {
   const [bar, aside] = [h(".bar"), h("aside.card.stack", { "aria-label": "Customer", tabindex: 0 })];
   const messages = thread(conversation, { turns });
   const act = (action) => () => post(`${C}/${action}`).then(refresh);
-  const reply = composer("Reply as staff", (message) => post(`${C}/staff-messages`, message).then(() => void refresh()));
+  const reply = composer("Reply as staff", (message) =>
+    post(`${C}/staff-messages`, message).then(() => void refresh()),
+  );
 
   const head = (state) => [
     back && iconButton("back", "Back to the list", back, "back"),
     h(
       ".grow",
       h("h2", customerName(state)),
-      h("small", state.staff_until ? ["With staff. The agent is silent until ", when(state.staff_until)] : "The agent is answering"),
+      h(
+        "small",
+        state.staff_until
+          ? ["With staff. The agent is silent until ", when(state.staff_until)]
+          : "The agent is answering",
+      ),
     ),
-    state.held_by === "staff" ? button("Release", act("release")) : button("Take over", act("takeover"), "primary"),
+    state.held_by === "staff"
+      ? button("Release", act("release"))
+      : button("Take over", act("takeover"), "primary"),
   ];
   const about = (state) => [
-    pairs({ Customer: state.customer, Channel: state.channel, Agent: state.agent, Began: when(state.created_at) }),
+    pairs({
+      Customer: state.customer,
+      Channel: state.channel,
+      Agent: state.agent,
+      Began: when(state.created_at),
+    }),
     state.awaiting_confirmation && h("p.notice.info", `Asked to confirm: ${state.awaiting_confirmation}`),
-    turns && h("", button("Save as scenario", () => saveAsScenario(conversation), "slim")),
-    !turns && !isStaff && h("a", { href: `${HOME}/conversations${conversationQuery(conversation)}` }, "See each turn"),
+    turns &&
+      h(
+        "",
+        button("Save as scenario", () => saveAsScenario(conversation), "slim"),
+      ),
+    !turns &&
+      !isStaff &&
+      h("a", { href: `${HOME}/conversations${conversationQuery(conversation)}` }, "See each turn"),
   ];
 
   const refresh = inTurn(async () => {
     const [state] = await Promise.all([get(`${C}/state`), messages.refresh()]);
     const remembered = state.customer && state.channel !== "debug";
-    const address = T + path`/customers/${state.channel}/${state.customer}/memory`;
+    const address = `${customerPath(state)}/memory`;
     const facts = remembered && (await all(address));
     refill(bar, [state.customer, state.staff_until], () => head(state));
     refill(aside, [state.tickets, state.awaiting_confirmation, facts], () => [
       about(state),
       tickets(state, refresh),
       facts && memory(address, facts, refresh),
+      turns && remembered && privacy(state),
     ]);
   });
-  return { panes: [h("section.card.flush.pane", bar, messages, reply), aside], refresh, conversation, box: reply.box };
+  return {
+    panes: [h("section.card.flush.pane", bar, messages, reply), aside],
+    refresh,
+    conversation,
+    box: reply.box,
+  };
 }

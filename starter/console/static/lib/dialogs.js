@@ -28,7 +28,13 @@ export function dialog(title, body, actions = {}, style = "") {
     others.map(([name, other]) => button(name, () => run(other))),
     submit,
   ];
-  const form = h("form.stack", { onsubmit }, h("h2", { id }, title), body, h(".stack.end", fault, h(".row", buttons)));
+  const form = h(
+    "form.stack",
+    { onsubmit },
+    h("h2", { id }, title),
+    body,
+    h(".stack.end", fault, h(".row", buttons)),
+  );
   const node = h("dialog", { "aria-labelledby": id }, form);
   document.body.append(node);
   node.showModal();
@@ -41,7 +47,8 @@ export function dialog(title, body, actions = {}, style = "") {
 }
 
 /** Ask before something that cannot be undone. */
-export const confirm = (title, consequence, label, action) => dialog(title, h("p", consequence), { [label]: action }, "danger");
+export const confirm = (title, consequence, label, action) =>
+  dialog(title, h("p", consequence), { [label]: action }, "danger");
 
 export const yamlBox = (text, attributes = {}) =>
   h("textarea.code", { rows: 16, spellcheck: "false", autocapitalize: "off", value: text, ...attributes });

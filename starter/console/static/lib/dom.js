@@ -59,7 +59,11 @@ export async function whileBusy(control, action) {
 }
 
 export function button(label, action, style = "", attributes = {}) {
-  const node = h(`button.${style}`, { type: "button", onclick: () => whileBusy(node, action), ...attributes }, label);
+  const node = h(
+    `button.${style}`,
+    { type: "button", onclick: () => whileBusy(node, action), ...attributes },
+    label,
+  );
   return node;
 }
 
@@ -68,7 +72,8 @@ export const iconButton = (name, label, action, style = "") =>
 
 export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
 
-export const outsideLink = (label, href, style = "") => h(`a.${style}`, { href, target: "_blank", rel: "noopener" }, label);
+export const outsideLink = (label, href, style = "") =>
+  h(`a.${style}`, { href, target: "_blank", rel: "noopener" }, label);
 
 export function toast(text, tone = "") {
   const note = h(`p.${tone}`, text);
@@ -78,22 +83,36 @@ export function toast(text, tone = "") {
 
 const title = main.querySelector("h1");
 
-export const heading = (about, ...actions) => h(".heading", h("", title, about && h("p", about)), h(".row", actions));
+export const heading = (about, ...actions) =>
+  h(".heading", h("", title, about && h("p", about)), h(".row", actions));
 
-export const empty = (symbol, what, advice, action) => h(".empty", icon(symbol), h("strong", what), h("p", advice), action);
+export const empty = (symbol, what, advice, action) =>
+  h(".empty", icon(symbol), h("strong", what), h("p", advice), action);
 
 /** A column with no name holds buttons. */
 export function table(columns, rows) {
   const cell = (content, index) => (columns[index] ? h("td", content) : h("td.actions", h(".row", content)));
   return h(
     "table.listing",
-    h("thead", h("tr", columns.map((name) => h("th", name || h("span.unseen", "Actions"))))),
-    h("tbody", rows.map((row) => h("tr", row.map(cell)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        columns.map((name) => h("th", name || h("span.unseen", "Actions"))),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((row) => h("tr", row.map(cell))),
+    ),
   );
 }
 
 export const pairs = (values) =>
-  h("dl.pairs", Object.entries(values).map(([name, value]) => value && [h("dt", name), h("dd", value)]));
+  h(
+    "dl.pairs",
+    Object.entries(values).map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+  );
 
 export function copyable(label, text) {
   const shown = h("pre", text);
@@ -103,7 +122,11 @@ export function copyable(label, text) {
     await navigator.clipboard?.writeText(text);
     toast(navigator.clipboard ? "Copied" : "Selected: press Ctrl+C to copy");
   }
-  return h(".field", h("small", label), h(".copy", shown, button("Copy", copy, "slim", { "aria-label": `Copy ${label}` })));
+  return h(
+    ".field",
+    h("small", label),
+    h(".copy", shown, button("Copy", copy, "slim", { "aria-label": `Copy ${label}` })),
+  );
 }
 
 /** Tabs over `panel`. If `choose` throws, the tab stays as it was. */
@@ -129,6 +152,7 @@ export function tabs(labels, panel, choose) {
 
 export function diff(lines) {
   const tags = { "@": "strong", "+": "ins", "-": "del" };
-  const line = (text) => h(tags[text[0]] ?? "span", text[0] === "@" ? text.slice(1) : `${text[0]} ${text.slice(1)}`);
+  const line = (text) =>
+    h(tags[text[0]] ?? "span", text[0] === "@" ? text.slice(1) : `${text[0]} ${text.slice(1)}`);
   return lines.length ? h(".diff", lines.map(line)) : h("p.soft", "No difference.");
 }

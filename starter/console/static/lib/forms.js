@@ -4,20 +4,36 @@ import { h } from "./dom.js";
 export function field(label, control, hint) {
   control.id = newId();
   if (hint) control.setAttribute("aria-describedby", `${control.id}-hint`);
-  return h(".field", h("label", { for: control.id }, label), control, hint && h("small", { id: `${control.id}-hint` }, hint));
+  return h(
+    ".field",
+    h("label", { for: control.id }, label),
+    control,
+    hint && h("small", { id: `${control.id}-hint` }, hint),
+  );
 }
 
 /** Each option is a value, or a value and its label. */
-export const options = (list) => list.map((one) => (Array.isArray(one) ? new Option(one[1], one[0]) : new Option(one, one)));
+export const options = (list) =>
+  list.map((one) => (Array.isArray(one) ? new Option(one[1], one[0]) : new Option(one, one)));
 
 export const select = (list, attributes = {}) => h("select", attributes, options(list));
 
 export const choice = (label, attributes, hint) =>
-  h("label.choice", h("input", { type: "checkbox", ...attributes }), h("span", label, hint && h("small", hint)));
+  h(
+    "label.choice",
+    h("input", { type: "checkbox", ...attributes }),
+    h("span", label, hint && h("small", hint)),
+  );
 
 export function nameField(placeholder, value) {
   const hint = "Lower-case letters, digits, - and _.";
-  const rules = { required: true, pattern: "[a-z0-9_\\-]{1,64}", title: hint, autocapitalize: "off", autocomplete: "off" };
+  const rules = {
+    required: true,
+    pattern: "[a-z0-9_\\-]{1,64}",
+    title: hint,
+    autocapitalize: "off",
+    autocomplete: "off",
+  };
   const input = h("input", { ...rules, placeholder, value });
   return [field("Name", input, hint), input];
 }
@@ -49,25 +65,40 @@ export class Form {
 
   set(place, value) {
     // Going back to a default that was never written must not count as a change.
-    const unwritten = read(this.opened, place) === undefined && JSON.stringify(value) === JSON.stringify(read(this.defaults, place));
+    const unwritten =
+      read(this.opened, place) === undefined &&
+      JSON.stringify(value) === JSON.stringify(read(this.defaults, place));
     write(this.document, place.split("."), value === "" || unwritten ? undefined : value);
     this.onChange();
   }
 
   /** With `rows` it is a text area, and with `type: "number"` it writes a number. */
   text(label, place, { hint, ...attributes } = {}) {
-    const oninput = ({ target }) => this.set(place, target.type === "number" && target.value ? +target.value : target.value);
+    const oninput = ({ target }) =>
+      this.set(place, target.type === "number" && target.value ? +target.value : target.value);
     const shown = { value: read(this.document, place), placeholder: read(this.defaults, place) };
-    return field(label, h(attributes.rows ? "textarea" : "input", { ...shown, oninput, ...attributes }), hint);
+    return field(
+      label,
+      h(attributes.rows ? "textarea" : "input", { ...shown, oninput, ...attributes }),
+      hint,
+    );
   }
 
   lines(label, place, { hint = "One on each line.", ...attributes } = {}) {
     const before = this.get(place) ?? [];
     // An item that holds line breaks is shown on one line, and kept whole unless that line is edited.
     const originals = new Map(before.map((item) => [item.trim().replace(/\s*\n\s*/g, " "), item]));
-    const items = (text) => text.split("\n").map((line) => originals.get(line) ?? line.trim()).filter(Boolean);
+    const items = (text) =>
+      text
+        .split("\n")
+        .map((line) => originals.get(line) ?? line.trim())
+        .filter(Boolean);
     const oninput = ({ target }) => this.set(place, items(target.value));
-    return field(label, h("textarea", { rows: 3, value: [...originals.keys()].join("\n"), oninput, ...attributes }), hint);
+    return field(
+      label,
+      h("textarea", { rows: 3, value: [...originals.keys()].join("\n"), oninput, ...attributes }),
+      hint,
+    );
   }
 
   select(label, place, list, { hint, ...attributes } = {}) {
@@ -78,15 +109,27 @@ export class Form {
   }
 
   check(label, place, hint) {
-    return choice(label, { checked: this.get(place), oninput: ({ target }) => this.set(place, target.checked) }, hint);
+    return choice(
+      label,
+      { checked: this.get(place), oninput: ({ target }) => this.set(place, target.checked) },
+      hint,
+    );
   }
 
   /** A list, as one box for each `[value, label, hint]`. */
   several(place, choices) {
     const order = [...new Set([...this.get(place), ...choices.map(([value]) => value)])];
-    const toggle = (value, on) => this.set(place, order.filter((one) => (one === value ? on : this.get(place).includes(one))));
+    const toggle = (value, on) =>
+      this.set(
+        place,
+        order.filter((one) => (one === value ? on : this.get(place).includes(one))),
+      );
     return choices.map(([value, label, hint]) =>
-      choice(label, { checked: this.get(place).includes(value), oninput: ({ target }) => toggle(value, target.checked) }, hint),
+      choice(
+        label,
+        { checked: this.get(place).includes(value), oninput: ({ target }) => toggle(value, target.checked) },
+        hint,
+      ),
     );
   }
 }
@@ -110,9 +153,14 @@ export function modelFields(form, secrets, unset) {
       h(
         ".columns",
         form.text("Model name", "model.name"),
-        form.select("API key", "model.api_key.secret", [["", "The server's key"], ...secrets], { hint: "One of your secrets." }),
+        form.select("API key", "model.api_key.secret", [["", "The server's key"], ...secrets], {
+          hint: "One of your secrets.",
+        }),
       ),
-      form.text("Base URL", "model.base_url", { type: "url", hint: "Leave it empty for the provider's own." }),
+      form.text("Base URL", "model.base_url", {
+        type: "url",
+        hint: "Leave it empty for the provider's own.",
+      }),
     );
   }
   function oninput({ target }) {

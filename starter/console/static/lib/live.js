@@ -39,4 +39,5 @@ export function follow(changed) {
   connect();
 }
 
-export const concerns = (changed, shown) => !changed || ["agent", "channel", "conversation"].every((key) => changed[key] === shown[key]);
+export const concerns = (changed, shown) =>
+  !changed || ["agent", "channel", "conversation"].every((key) => changed[key] === shown[key]);

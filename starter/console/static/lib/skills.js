@@ -16,7 +16,12 @@ http:
 
 /** Edit an HTTP skill, or write a new one from an example. */
 export const editSkill = (skill, save) =>
-  yamlDialog(skill ? `Edit ${skill.name}` : "New HTTP skill", skill ?? EXAMPLE, "Name a secret as {secret: name}.", (next) => {
-    if (typeof next.name !== "string") throw new Error("name: a skill needs one");
-    return save(next);
-  });
+  yamlDialog(
+    skill ? `Edit ${skill.name}` : "New HTTP skill",
+    skill ?? EXAMPLE,
+    "Name a secret as {secret: name}.",
+    (next) => {
+      if (typeof next.name !== "string") throw new Error("name: a skill needs one");
+      return save(next);
+    },
+  );

@@ -84,7 +84,10 @@ export function thread(conversation, { turns, press, blank } = {}) {
   function show(children) {
     const atEnd = node.scrollHeight - node.scrollTop - node.clientHeight < 60;
     for (const child of [...node.children]) if (!children.includes(child)) child.remove();
-    children.forEach((child, index) => node.children[index] === child || node.insertBefore(child, node.children[index] ?? null));
+    children.forEach(
+      (child, index) =>
+        node.children[index] === child || node.insertBefore(child, node.children[index] ?? null),
+    );
     if (atEnd) node.scrollTop = node.scrollHeight;
   }
 
@@ -94,7 +97,13 @@ export function thread(conversation, { turns, press, blank } = {}) {
 /** Enter sends. A text that failed stays in the box under its id, so trying again cannot send it twice. */
 export function composer(label, send, extra) {
   let id = newId();
-  const box = h("textarea", { rows: 1, "aria-label": label, placeholder: label, oninput: () => (id = newId()), onkeydown });
+  const box = h("textarea", {
+    rows: 1,
+    "aria-label": label,
+    placeholder: label,
+    oninput: () => (id = newId()),
+    onkeydown,
+  });
   const submit = h("button.primary", "Send");
   function onkeydown(event) {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);

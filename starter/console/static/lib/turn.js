@@ -18,10 +18,25 @@ const CALLS = {
   dry_run: ["Dry run", "warn"],
 };
 
-const list = (label, items) => items.length > 0 && [label && h("small", label), h("ul", items.map((item) => h("li", item)))];
+const list = (label, items) =>
+  items.length > 0 && [
+    label && h("small", label),
+    h(
+      "ul",
+      items.map((item) => h("li", item)),
+    ),
+  ];
 const either = (parts, otherwise) => (parts.some(Boolean) ? parts : h("small", otherwise));
-const recalled = (label, texts) => list(label, texts.map((text) => text ?? h("em", "since deleted")));
-const fact = (one) => [h("strong", one.text), ` (${one.kind}) `, one.source ? ["from ", h("code", one.source)] : badge("No source", "bad")];
+const recalled = (label, texts) =>
+  list(
+    label,
+    texts.map((text) => text ?? h("em", "since deleted")),
+  );
+const fact = (one) => [
+  h("strong", one.text),
+  ` (${one.kind}) `,
+  one.source ? ["from ", h("code", one.source)] : badge("No source", "bad"),
+];
 
 const modelCall = (one) =>
   `${one.model}: ${number(one.input_tokens)} tokens in (${number(one.cache_read_tokens)} cached), ` +
@@ -48,7 +63,12 @@ const STAGES = {
     ),
   select: ({ record }) =>
     either(
-      [list("Skills offered", record.selection.map((one) => [h("code", one.name), " ", h("small", WHY[one.why])]))],
+      [
+        list(
+          "Skills offered",
+          record.selection.map((one) => [h("code", one.name), " ", h("small", WHY[one.why])]),
+        ),
+      ],
       "No skill was offered.",
     ),
   decide: ({ record }) =>
@@ -56,7 +76,10 @@ const STAGES = {
       [
         list("Model calls", record.model_calls.map(modelCall)),
         list("What backed each fact", record.facts.map(fact)),
-        list("Drafts kept from the customer", record.blocks.map((one) => [h("q", one.draft), list("", one.facts.map(fact))])),
+        list(
+          "Drafts kept from the customer",
+          record.blocks.map((one) => [h("q", one.draft), list("", one.facts.map(fact))]),
+        ),
       ],
       "No model call was made.",
     ),
@@ -77,7 +100,12 @@ function stages(turn) {
     });
   return Object.entries(STAGES).map(([name, body], index) => {
     const track = h(".track", spans.filter((span) => span.stage === name).map(bar));
-    const header = h("header", h("h3", `${index + 1} ${sentence(name)}`), track, h("small", duration(timings[name] ?? 0)));
+    const header = h(
+      "header",
+      h("h3", `${index + 1} ${sentence(name)}`),
+      track,
+      h("small", duration(timings[name] ?? 0)),
+    );
     return h("section.stage.stack.tight", header, body(turn));
   });
 }
@@ -92,6 +120,10 @@ export function turnDetails(C, record) {
     fill(body, h(".row", h("small", usage), run), stages(turn));
     target.scrollIntoView({ block: "nearest" });
   }
-  const summary = h("summary", outcome(record.finish), ` ${duration(record.timings_ms.total)} · ${dollars(record.cost)}`);
+  const summary = h(
+    "summary",
+    outcome(record.finish),
+    ` ${duration(record.timings_ms.total)} · ${dollars(record.cost)}`,
+  );
   return h("details.turn", { ontoggle }, summary, body);
 }

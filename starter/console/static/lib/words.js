@@ -12,7 +12,9 @@ export function dollars(cost) {
 }
 
 export const sentence = (code) =>
-  (code[0].toUpperCase() + code.slice(1)).replaceAll("_", " ").replace(/\b(id|url|api)\b/gi, (word) => word.toUpperCase());
+  (code[0].toUpperCase() + code.slice(1))
+    .replaceAll("_", " ")
+    .replace(/\b(id|url|api)\b/gi, (word) => word.toUpperCase());
 
 /** A calendar day such as 2027-01-04, which is the same day in every time zone. */
 export const dayName = (day, parts = { day: "numeric", month: "short" }) =>
@@ -22,7 +24,11 @@ export function when(iso) {
   const at = new Date(iso);
   const today = at.toDateString() === new Date().toDateString();
   const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  const parts = { hour: "2-digit", minute: "2-digit", ...(today ? {} : { day: "numeric", month: "short", year }) };
+  const parts = {
+    hour: "2-digit",
+    minute: "2-digit",
+    ...(today ? {} : { day: "numeric", month: "short", year }),
+  };
   return h("time", { datetime: iso, title: at.toString() }, at.toLocaleString("en-GB", parts));
 }
 
@@ -31,7 +37,8 @@ const OUTCOMES = {
   awaiting_confirmation: ["Asked to confirm", "info"],
   handed_off: ["Handed off", "warn"],
   superseded: ["Staff took over", "info"],
-  call_human: ["Needs a person", "warn"],
+  handoff: ["Needs a person", "warn"],
+  no_source: ["Had no answer", "warn"],
   max_iterations: ["Too many steps", "bad"],
   max_errors: ["Skills kept failing", "bad"],
   budget: ["Budget spent", "bad"],

@@ -8,9 +8,20 @@ import { dayName } from "../lib/words.js";
 
 const calendars = await all(`${T}/calendars`);
 const asked = new URLSearchParams(location.search);
-const which = select(calendars.map((one) => one.name), { "aria-label": "Calendar", value: asked.get("calendar"), oninput: () => load() });
-const date = h("input", { type: "date", "aria-label": "Day", value: asked.get("date"), oninput: () => date.value >= "2000" && load() });
-const [grid, about] = [h(".card.agenda", { tabindex: 0, role: "group", "aria-label": "The day" }), h("strong.push")];
+const which = select(
+  calendars.map((one) => one.name),
+  { "aria-label": "Calendar", value: asked.get("calendar"), oninput: () => load() },
+);
+const date = h("input", {
+  type: "date",
+  "aria-label": "Day",
+  value: asked.get("date"),
+  oninput: () => date.value >= "2000" && load(),
+});
+const [grid, about] = [
+  h(".card.agenda", { tabindex: 0, role: "group", "aria-label": "The day" }),
+  h("strong"),
+];
 let agenda;
 
 const calendar = () => calendars[Math.max(0, which.selectedIndex)];
@@ -45,18 +56,32 @@ function slotFields({ practitioner, service: chosen, start }) {
   const day = h("input", { type: "date", required: true, value: start?.slice(0, 10) ?? agenda.date });
   const time = h("input", { type: "time", required: true, value: start?.slice(11, 16) });
   const overtime = choice("Allow it outside working hours", {});
-  const fields = [h(".columns", field("Practitioner", person), field("Service", service)), h(".columns", field("Date", day), field("Time", time)), overtime];
+  const fields = [
+    h(".columns", field("Practitioner", person), field("Service", service)),
+    h(".columns", field("Date", day), field("Time", time)),
+    overtime,
+  ];
   return [
     fields,
-    () => ({ practitioner: person.value, service: service.value, start: `${day.value}T${time.value}`, outside_hours: overtime.control.checked }),
+    () => ({
+      practitioner: person.value,
+      service: service.value,
+      start: `${day.value}T${time.value}`,
+      outside_hours: overtime.control.checked,
+    }),
   ];
 }
 
 function book(slot = {}) {
-  const [name, note] = [h("input", { required: true, maxlength: 120, autocomplete: "off" }), h("input", { maxlength: 500 })];
+  const [name, note] = [
+    h("input", { required: true, maxlength: 120, autocomplete: "off" }),
+    h("input", { maxlength: 500 }),
+  ];
   const [[fields, read], send] = [slotFields(slot), sender("POST", "bookings", "Booked")];
   const Book = () => send({ ...read(), name: name.value, note: note.value || null });
-  return dialog("New booking", [field("Customer's name", name), fields, field("Note", note)], { Book }).then(load);
+  return dialog("New booking", [field("Customer's name", name), fields, field("Note", note)], { Book }).then(
+    load,
+  );
 }
 
 function move(entry) {
@@ -66,19 +91,45 @@ function move(entry) {
 
 function block() {
   const person = select([["", "Everyone"], ...Object.keys(calendar().services)]);
-  const [start, end] = ["12:00", "13:00"].map((at) => h("input", { type: "datetime-local", required: true, value: `${agenda.date}T${at}` }));
+  const [start, end] = ["12:00", "13:00"].map((at) =>
+    h("input", { type: "datetime-local", required: true, value: `${agenda.date}T${at}` }),
+  );
   const [note, send] = [h("input", { maxlength: 500 }), sender("POST", "blocks", "Blocked")];
-  const Block = () => send({ start: start.value, end: end.value, practitioner: person.value || null, note: note.value || null });
-  const fields = [field("Practitioner", person), h(".columns", field("From", start), field("Until", end)), field("Reason", note)];
+  const Block = () =>
+    send({
+      start: start.value,
+      end: end.value,
+      practitioner: person.value || null,
+      note: note.value || null,
+    });
+  const fields = [
+    field("Practitioner", person),
+    h(".columns", field("From", start), field("Until", end)),
+    field("Reason", note),
+  ];
   return dialog("Block time", fields, { Block }).then(load);
 }
 
 async function openEntry(entry) {
   const remove = sender("DELETE", `bookings/${entry.id}`, entry.kind === "block" ? "Freed" : "Cancelled");
-  const chat = entry.conversation && h("a", { href: `${HOME}/inbox${conversationQuery(entry.conversation)}` }, "Open the chat");
-  const facts = pairs({ When: `${dayName(entry.start.slice(0, 10))}, ${between(entry)}`, With: entry.practitioner, Service: entry.service, Note: entry.note, "Booked in": chat });
+  const chat =
+    entry.conversation &&
+    h("a", { href: `${HOME}/inbox${conversationQuery(entry.conversation)}` }, "Open the chat");
+  const facts = pairs({
+    When: `${dayName(entry.start.slice(0, 10))}, ${between(entry)}`,
+    With: entry.practitioner,
+    Service: entry.service,
+    Note: entry.note,
+    "Booked in": chat,
+  });
   let then;
-  const cancel = () => confirm("Cancel this booking?", `The time at ${between(entry)} becomes free for others.`, "Yes, cancel it", remove);
+  const cancel = () =>
+    confirm(
+      "Cancel this booking?",
+      `The time at ${between(entry)} becomes free for others.`,
+      "Yes, cancel it",
+      remove,
+    );
   const actions =
     entry.kind === "block"
       ? { "Free this time": remove }
@@ -101,29 +152,51 @@ function column(person, place) {
       }),
   );
   const entries = person.bookings.map((entry) => {
-    const label = [entry.name ?? entry.note ?? "Blocked", h("small", between(entry), entry.service && ` · ${entry.service}`)];
-    return [span(entry)[0], button(label, () => openEntry(entry), `entry.${entry.kind}`, place(...span(entry)))];
+    const label = [
+      entry.name ?? entry.note ?? "Blocked",
+      h("small", between(entry), entry.service && ` · ${entry.service}`),
+    ];
+    return [
+      span(entry)[0],
+      button(label, () => openEntry(entry), `entry.${entry.kind}`, place(...span(entry))),
+    ];
   });
   return [
     person.hours.map((period) => h(".open", place(...span(period)))),
-    person.busy.map((period) => h(".entry.block", place(...span(period)), "Busy", h("small", `${between(period)} · outside calendar`))),
+    person.busy.map((period) =>
+      h(".entry.block", place(...span(period)), "Busy", h("small", `${between(period)} · outside calendar`)),
+    ),
     [...free, ...entries].sort(([a], [b]) => a - b).map(([, node]) => node),
   ];
 }
 
 function day(now) {
-  const marks = agenda.practitioners.flatMap((one) => [...one.hours, ...one.bookings.filter((e) => e.kind === "booking")]).flatMap(span);
-  if (!marks.length) return empty("agenda", "Nobody works on this day", "You can still book outside working hours.");
+  const marks = agenda.practitioners
+    .flatMap((one) => [...one.hours, ...one.bookings.filter((e) => e.kind === "booking")])
+    .flatMap(span);
+  if (!marks.length)
+    return empty("agenda", "Nobody works on this day", "You can still book outside working hours.");
   const [first, last] = [Math.floor(Math.min(...marks) / 60) * 60, Math.ceil(Math.max(...marks) / 60) * 60];
   const within = (minutes) => Math.min(last, Math.max(first, minutes));
-  const place = (from, until) => ({ "--from": within(from) - first, "--length": within(until) - within(from), hidden: within(from) === within(until) });
+  const place = (from, until) => ({
+    "--from": within(from) - first,
+    "--length": within(until) - within(from),
+    hidden: within(from) === within(until),
+  });
   const whole = (...children) => h(".day", { "--length": last - first }, children);
   const hours = Array.from({ length: (last - first) / 60 }, (_, index) => first + index * 60);
   // Short slots need more height to be pressed.
-  grid.style.setProperty("--minute", `${Math.max(1.15, 26 / calendar().step_minutes)}px`);
+  grid.style.setProperty("--minute", `${Math.max(1.25, 26 / calendar().step_minutes)}px`);
   return [
-    h(".hours", { "aria-hidden": "true" }, h(".corner"), whole(hours.map((at) => h("small", place(at, at + 60), clock(at))))),
-    agenda.practitioners.map((one) => h("section", h("h2.clip", one.name), whole(column(one, place), h(".now", place(now, now + 1))))),
+    h(
+      ".hours",
+      { "aria-hidden": "true" },
+      h(".corner"),
+      whole(hours.map((at) => h("small", place(at, at + 60), clock(at)))),
+    ),
+    agenda.practitioners.map((one) =>
+      h("section", h("h2.clip", one.name), whole(column(one, place), h(".now", place(now, now + 1)))),
+    ),
   ];
 }
 
@@ -131,19 +204,30 @@ const load = inTurn(async () => {
   const wanted = date.value;
   agenda = await get(address("agenda"), { date: wanted });
   if (!wanted) date.value = agenda.date;
-  history.replaceState(null, "", query({ calendar: calendars.length > 1 && calendar().name, date: agenda.date }));
+  history.replaceState(
+    null,
+    "",
+    query({ calendar: calendars.length > 1 && calendar().name, date: agenda.date }),
+  );
   about.textContent = `${dayName(agenda.date, { dateStyle: "full" })} · ${agenda.timezone.replaceAll("_", " ")}`;
   const now = minutesOf(localNow());
   refill(grid, [agenda, calendar(), now], () => day(now));
 });
 
 function go(days) {
-  date.value = days ? new Date(Date.parse(date.value || agenda.date) + days * 86400000).toISOString().slice(0, 10) : "";
+  date.value = days
+    ? new Date(Date.parse(date.value || agenda.date) + days * 86400000).toISOString().slice(0, 10)
+    : "";
   load();
 }
 
 if (calendars.length) {
-  const days = [iconButton("back", "Previous day", () => go(-1)), date, iconButton("next", "Next day", () => go(1)), button("Today", () => go(0))];
+  const days = [
+    iconButton("back", "Previous day", () => go(-1)),
+    date,
+    iconButton("next", "Next day", () => go(1)),
+    button("Today", () => go(0)),
+  ];
   const actions = [button("Block time", block), button("New booking", book, "primary")];
   fill(main, heading("", actions), h(".row", calendars.length > 1 && which, days, about), grid);
   await load();
@@ -155,5 +239,17 @@ if (calendars.length) {
   });
 } else {
   const connect = !isStaff && h("a.button.primary", { href: `${HOME}/connections` }, "Add a calendar");
-  fill(main, heading(), h(".card", empty("agenda", "No calendar yet", "A calendar connection holds the practitioners, services and hours.", connect)));
+  fill(
+    main,
+    heading(),
+    h(
+      ".card",
+      empty(
+        "agenda",
+        "No calendar yet",
+        "A calendar connection holds the practitioners, services and hours.",
+        connect,
+      ),
+    ),
+  );
 }

@@ -9,7 +9,12 @@ function create() {
   async function Create() {
     if (agents.some((one) => one.name === name.value)) throw new Error("That name is taken.");
     const { timezone } = await get(T);
-    await call("PUT", `${T}/agents/${name.value}/draft`, { persona: persona.value, timezone: timezone ?? undefined }, { "If-Match": '"0"' });
+    await call(
+      "PUT",
+      `${T}/agents/${name.value}/draft`,
+      { persona: persona.value, timezone: timezone ?? undefined },
+      { "If-Match": '"0"' },
+    );
     location.assign(`${HOME}/agents/${name.value}`);
   }
   return dialog("New agent", [named, field("Persona", persona, "Who it is, and how it speaks.")], { Create });
@@ -24,12 +29,23 @@ const row = ({ name, version }) => [
     version ? badge(`Version ${version} is live`, "good") : badge("Never published", "warn"),
     version && unpublished.includes(name) && badge("Unpublished changes", "warn"),
   ),
-  channels.filter((one) => one.agent === name).map((one) => one.name).join(", ") || h("span.soft", "API only"),
+  channels
+    .filter((one) => one.agent === name)
+    .map((one) => one.name)
+    .join(", ") || h("span.soft", "API only"),
   h("a.button.slim", { href: `${HOME}/agents/${name}` }, "Edit"),
 ];
-const none = empty("agents", "No agents yet", "An agent needs only a persona to start with.", button("Write the first one", create));
+const none = empty(
+  "agents",
+  "No agents yet",
+  "An agent needs only a persona to start with.",
+  button("Write the first one", create),
+);
 fill(
   main,
-  heading("Saving changes an agent's draft. Customers meet it only once you publish.", button("New agent", create, "primary")),
+  heading(
+    "Saving changes an agent's draft. Customers meet it only once you publish.",
+    button("New agent", create, "primary"),
+  ),
   h(".card.flush", agents.length ? table(["Agent", "State", "Channels", ""], agents.map(row)) : none),
 );

@@ -5,18 +5,27 @@ import { Form, field, nameField, select } from "../lib/forms.js";
 import { sentence } from "../lib/words.js";
 
 const TITLES = { web: "Web chat", whatsapp: "WhatsApp", livechat: "LiveChat", livedesk: "LiveDesk" };
-const HINTS = { allowed_origins: "The sites that may embed the widget, one on each line.", messages_per_minute: "For each visitor." };
+const HINTS = {
+  allowed_origins: "The sites that may embed the widget, one on each line.",
+  messages_per_minute: "For each visitor.",
+};
 const NEW_SECRET = "+";
 const [kinds, agents] = await Promise.all([get("/console/channel-kinds"), all(`${T}/agents`)]);
 const list = h(".cards");
 const title = (kind) => TITLES[kind] ?? sentence(kind);
 const address = (name) => `${T}/channels/${name}`;
-const settings = (channel) => Object.fromEntries(Object.entries(channel).filter(([key]) => key in kinds[channel.kind].properties));
+const settings = (channel) =>
+  Object.fromEntries(Object.entries(channel).filter(([key]) => key in kinds[channel.kind].properties));
 
 /** A choice among the tenant's secrets, or a value to keep as a new one. */
 function secretField(form, key, secrets, required, pasted) {
   const label = sentence(key);
-  const value = h("input", { type: "password", autocomplete: "off", "aria-label": `${label}: the new value`, placeholder: "Paste it here" });
+  const value = h("input", {
+    type: "password",
+    autocomplete: "off",
+    "aria-label": `${label}: the new value`,
+    placeholder: "Paste it here",
+  });
   const choices = [...(required ? [] : [["", "None"]]), [NEW_SECRET, "A new secret"], ...secrets];
   if (required && !form.get(key)) form.set(`${key}.secret`, NEW_SECRET);
   const node = form.select(label, `${key}.secret`, choices, { onchange: reveal });
@@ -35,26 +44,42 @@ function kindFields(form, secrets, pasted) {
   const { properties, required } = kinds[form.get("kind")];
   const one = ([key, property]) => {
     const shape = property.anyOf?.[0] ?? property;
-    const [label, rules] = [sentence(key), { required: required.includes(key), placeholder: property.default, hint: HINTS[key] }];
+    const [label, rules] = [
+      sentence(key),
+      { required: required.includes(key), placeholder: property.default, hint: HINTS[key] },
+    ];
     if (shape.$ref?.endsWith("SecretRef")) return secretField(form, key, secrets, rules.required, pasted);
     if (shape.type === "boolean") return form.check(label, key);
-    if (shape.type === "array") return shape.items.type === "string" && form.lines(label, key, { hint: rules.hint });
+    if (shape.type === "array")
+      return shape.items.type === "string" && form.lines(label, key, { hint: rules.hint });
     return form.text(label, key, { ...rules, type: shape.type === "integer" ? "number" : "text" });
   };
   const own = Object.entries(properties).filter(([key]) => !["kind", "agent", "base_url"].includes(key));
-  const base = form.text("Base URL", "base_url", { type: "url", hint: "Only for a service that you host, or reach by a proxy." });
+  const base = form.text("Base URL", "base_url", {
+    type: "url",
+    hint: "Only for a service that you host, or reach by a proxy.",
+  });
   return [own.map(one), form.get("kind") !== "web" && base];
 }
 
 async function edit(channel) {
   const secrets = await names(`${T}/secrets`);
-  const [named, name] = nameField("website", channel?.name);
-  const agent = select(agents.map((one) => one.name), { required: true, value: channel?.agent });
-  const kind = select(Object.keys(kinds).map((one) => [one, title(one)]), { value: channel?.kind, oninput: draw });
+  const [named, name] = nameField("", channel?.name);
+  const agent = select(
+    agents.map((one) => one.name),
+    { required: true, value: channel?.agent },
+  );
+  const kind = select(
+    Object.keys(kinds).map((one) => [one, title(one)]),
+    { value: channel?.kind, oninput: draw },
+  );
   const fields = h(".stack");
   let form, pasted;
   function draw() {
-    [form, pasted] = [new Form(channel ? structuredClone(settings(channel)) : { kind: kind.value }), new Map()];
+    [form, pasted] = [
+      new Form(channel ? structuredClone(settings(channel)) : { kind: kind.value }),
+      new Map(),
+    ];
     fill(fields, kindFields(form, secrets, pasted));
   }
   async function Save() {
@@ -63,11 +88,13 @@ async function edit(channel) {
     for (const [key] of fresh) {
       // Never over a secret that something else may use.
       let secret = `${name.value.slice(0, 40)}-${key}`;
-      for (let copy = 2; secrets.includes(secret); copy++) secret = `${name.value.slice(0, 40)}-${key}-${copy}`;
+      for (let copy = 2; secrets.includes(secret); copy++)
+        secret = `${name.value.slice(0, 40)}-${key}-${copy}`;
       body[key] = { secret };
     }
     await putOver(address(name.value), channel ?? null, body);
-    for (const [key, input] of fresh) await put(`${T}/secrets/${body[key].secret}`, { value: input.value.trim() });
+    for (const [key, input] of fresh)
+      await put(`${T}/secrets/${body[key].secret}`, { value: input.value.trim() });
   }
   draw();
   const top = [!channel && [field("Kind", kind), named], field("Agent", agent), fields];
@@ -77,7 +104,14 @@ async function edit(channel) {
 
 async function check({ name }) {
   const { checks } = await post(`${address(name)}/check`);
-  const line = (one) => h(".item", one.ok ? badge("Good", "good") : badge("Fault", "bad"), " ", h("strong", sentence(one.name)), h("p", one.detail));
+  const line = (one) =>
+    h(
+      ".item",
+      one.ok ? badge("Good", "good") : badge("Fault", "bad"),
+      " ",
+      h("strong", sentence(one.name)),
+      h("p", one.detail),
+    );
   dialog(`Checks of ${name}`, checks.map(line));
 }
 
@@ -91,19 +125,39 @@ function webLinks({ share_url: url, allowed_origins: origins }) {
   return [
     copyable("Share page", url),
     copyable("Embed snippet", `<script src="${script}" data-chat="${url}" async></script>`),
-    h("small", origins?.length ? `The widget works on ${origins.join(", ")}.` : "To embed it, add your site to the allowed origins."),
-    h(".row.loose", outsideLink("Open the chat", url), h("a", { href: "/wordpress-plugin.zip", download: true }, "WordPress plug-in")),
+    h(
+      "small",
+      origins?.length
+        ? `The widget works on ${origins.join(", ")}.`
+        : "No site may embed it yet. Choose Edit, and add yours to the allowed origins.",
+    ),
+    h(
+      ".row.loose",
+      outsideLink("Open the chat", url),
+      h("a", { href: "/wordpress-plugin.zip", download: true }, "WordPress plug-in"),
+    ),
   ];
 }
 
 function card(channel) {
   const { name, kind, agent } = channel;
   const live = agents.some((one) => one.name === agent && one.version);
-  const asYaml = () => yamlDialog(`Edit ${name}`, settings(channel), "", (body) => putOver(address(name), channel, body)).then(load);
-  const remove = () => confirm(`Delete ${name}?`, "Customers can no longer write on it.", "Delete", () => call("DELETE", address(name))).then(load);
+  const asYaml = () =>
+    yamlDialog(`Edit ${name}`, settings(channel), "", (body) => putOver(address(name), channel, body)).then(
+      load,
+    );
+  const remove = () =>
+    confirm(`Delete ${name}?`, "Customers can no longer write on it.", "Delete", () =>
+      call("DELETE", address(name)),
+    ).then(load);
   return h(
     "section.card.stack",
-    h(".row", h("h2", name), badge(title(kind), "info"), h("small.push", "Answered by ", h("a", { href: `${HOME}/agents/${agent}` }, agent))),
+    h(
+      ".row",
+      h("h2", name),
+      badge(title(kind), "info"),
+      h("small.push", "Answered by ", h("a", { href: `${HOME}/agents/${agent}` }, agent)),
+    ),
     !live && h("p.notice.warn", `${agent} has never been published, so it answers nobody here.`),
     channel.share_url && webLinks(channel),
     channel.webhook_url && copyable("Webhook URL", channel.webhook_url),
@@ -120,10 +174,29 @@ function card(channel) {
 
 async function load() {
   const channels = await all(`${T}/channels`);
-  const first = agents.length ? button("Add the first one", () => edit()) : h("a.button", { href: `${HOME}/agents` }, "Write an agent first");
+  const first = agents.length
+    ? button("Add the first one", () => edit())
+    : h("a.button", { href: `${HOME}/agents` }, "Write an agent first");
   list.className = channels.length ? "cards" : "card";
-  fill(list, channels.length ? channels.map(card) : empty("channels", "No channels yet", "Put an agent on your website, on WhatsApp, or in your help desk.", first));
+  fill(
+    list,
+    channels.length
+      ? channels.map(card)
+      : empty(
+          "channels",
+          "No channels yet",
+          "Put an agent on your website, on WhatsApp, or in your help desk.",
+          first,
+        ),
+  );
 }
 
-fill(main, heading("Where customers reach your agents.", agents.length > 0 && button("New channel", () => edit(), "primary")), list);
+fill(
+  main,
+  heading(
+    "Where customers reach your agents.",
+    agents.length > 0 && button("New channel", () => edit(), "primary"),
+  ),
+  list,
+);
 await load();

@@ -49,10 +49,18 @@ async function save(name, opened, body) {
 
 async function create() {
   let kind = "calendar";
-  const option = ([key, { title, about }]) => choice(title, { type: "radio", name: "kind", checked: key === kind, oninput: () => (kind = key) }, about);
-  if (!(await dialog("New connection", group("Kind", Object.entries(KINDS).map(option)), { Continue() {} }))) return;
+  const option = ([key, { title, about }]) =>
+    choice(title, { type: "radio", name: "kind", checked: key === kind, oninput: () => (kind = key) }, about);
+  if (!(await dialog("New connection", group("Kind", Object.entries(KINDS).map(option)), { Continue() {} })))
+    return;
   const [named, name] = nameField("", kind);
-  await yamlDialog(`New connection: ${KINDS[kind].title}`, `kind: ${kind}\n${KINDS[kind].example}`, HINT, (body) => save(name.value, null, body), named);
+  await yamlDialog(
+    `New connection: ${KINDS[kind].title}`,
+    `kind: ${kind}\n${KINDS[kind].example}`,
+    HINT,
+    (body) => save(name.value, null, body),
+    named,
+  );
   await load();
 }
 
@@ -61,17 +69,29 @@ async function edit(name) {
   await yamlDialog(`Edit ${name}`, opened, HINT, (body) => save(name, opened, body));
 }
 
-const changeSkill = (skill) => editSkill(skill, (body) => putOver(address("skills", skill?.name ?? body.name), skill ?? null, body));
+const changeSkill = (skill) =>
+  editSkill(skill, (body) => putOver(address("skills", skill?.name ?? body.name), skill ?? null, body));
 
 function actions(kind, name, change) {
-  const remove = () => confirm(`Delete ${name}?`, "Agents that use it lose it at once.", "Delete", () => call("DELETE", address(kind, name)));
-  return [button("Edit", () => change().then(load), "slim"), button("Delete", () => remove().then(load), "slim.danger")];
+  const remove = () =>
+    confirm(`Delete ${name}?`, "Agents that use it lose it at once.", "Delete", () =>
+      call("DELETE", address(kind, name)),
+    );
+  return [
+    button("Edit", () => change().then(load), "slim"),
+    button("Delete", () => remove().then(load), "slim.danger"),
+  ];
 }
 
 const connectionRow = (one) => [
   h("strong", one.name),
   badge(KINDS[one.kind].title, "info"),
-  h("span.soft", one.url ?? one.practitioners?.map((person) => person.name).join(", ") ?? Object.keys(one.purposes ?? {}).join(", ")),
+  h(
+    "span.soft",
+    one.url ??
+      one.practitioners?.map((person) => person.name).join(", ") ??
+      Object.keys(one.purposes ?? {}).join(", "),
+  ),
   actions("connections", one.name, () => edit(one.name)),
 ];
 
@@ -83,9 +103,23 @@ const skillRow = (one) => [
 
 async function load() {
   const [connected, shared] = await Promise.all([all(`${T}/connections`), all(`${T}/skills`)]);
-  const unconnected = empty("connections", "Nothing is connected yet", "Add a calendar, and an agent can book.", button("Add the first one", create));
-  const unskilled = empty("code", "No shared skills", "A shared skill calls your own system, and any agent can use it.");
-  fill(connections, connected.length ? table(["Connection", "Kind", "Details", ""], connected.map(connectionRow)) : unconnected);
+  const unconnected = empty(
+    "connections",
+    "Nothing is connected yet",
+    "Add a calendar, and an agent can book.",
+    button("Add the first one", create),
+  );
+  const unskilled = empty(
+    "code",
+    "No shared skills",
+    "A shared skill calls your own system, and any agent can use it.",
+  );
+  fill(
+    connections,
+    connected.length
+      ? table(["Connection", "Kind", "Details", ""], connected.map(connectionRow))
+      : unconnected,
+  );
   fill(skills, shared.length ? table(["Skill", "Description", ""], shared.map(skillRow)) : unskilled);
 }
 
@@ -93,7 +127,11 @@ fill(
   main,
   heading("What skills work on. A change here is live at once.", button("New connection", create, "primary")),
   connections,
-  h(".row", h("h2.grow", "Shared skills"), button("New skill", () => changeSkill().then(load))),
+  h(
+    ".row",
+    h("h2.grow", "Shared skills"),
+    button("New skill", () => changeSkill().then(load)),
+  ),
   skills,
 );
 await load();

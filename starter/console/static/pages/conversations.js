@@ -1,4 +1,13 @@
-import { HOME, T, conversationInAddress, conversationQuery, get, names, query } from "../lib/api.js";
+import {
+  HOME,
+  T,
+  conversationInAddress,
+  conversationQuery,
+  get,
+  names,
+  orNothing,
+  query,
+} from "../lib/api.js";
 import { desk } from "../lib/desk.js";
 import { button, empty, fill, h, heading, icon, main, table } from "../lib/dom.js";
 import { select } from "../lib/forms.js";
@@ -10,8 +19,14 @@ const PAGE = 50;
 async function showOne(conversation) {
   const { panes, refresh } = desk(conversation, { turns: true });
   const back = h("a.button", { href: `${HOME}/conversations` }, icon("back"), "All conversations");
-  fill(main, heading("Open the line under a reply to see how its turn went.", back), h(".desk", panes));
-  await refresh();
+  const frame = h(".desk", panes);
+  fill(main, heading("Open the line under a reply to see how its turn went.", back), frame);
+  if ((await refresh().catch(orNothing)) === null) {
+    return fill(
+      frame,
+      h(".card.pane", empty("conversations", "No such conversation", "It may have been erased.")),
+    );
+  }
   follow((changed) => concerns(changed, conversation) && refresh());
 }
 
@@ -30,7 +45,12 @@ async function showAll() {
   const filters = h(
     "form.row",
     { role: "search", onsubmit: (event) => event.preventDefault(), oninput },
-    h("input.search", { ...control("q", "Search"), type: "search", maxlength: 200, placeholder: "Search words, a phone number or an id" }),
+    h("input.search", {
+      ...control("q", "Search"),
+      type: "search",
+      maxlength: 200,
+      placeholder: "Search words, a phone number or an id",
+    }),
     select([["", "All agents"], ...agents], control("agent", "Agent")),
     select([["", "All channels"], ...channels, "api", "debug"], control("channel", "Channel")),
   );
@@ -53,9 +73,20 @@ async function showAll() {
       found.push(...page.items);
       cursor = page.next;
       const none = query(wanted)
-        ? empty("conversations", cursor ? "Searching…" : "Nothing found", "A message must hold every word that you search for.")
-        : empty("conversations", "No conversations yet", "They appear here once a customer writes on one of your channels.");
-      fill(results, found.length ? table(["Customer", "Channel", "Agent", "State", "Last change"], found.map(row)) : none);
+        ? empty(
+            "conversations",
+            cursor ? "Searching…" : "Nothing found",
+            "A message must hold every word that you search for.",
+          )
+        : empty(
+            "conversations",
+            "No conversations yet",
+            "They appear here once a customer writes on one of your channels.",
+          );
+      fill(
+        results,
+        found.length ? table(["Customer", "Channel", "Agent", "State", "Last change"], found.map(row)) : none,
+      );
       fill(foot, cursor && h("small", "Searching older conversations…"));
     } while (cursor && found.length < enough);
     fill(foot, cursor && button("Show more", () => search(found, cursor)));

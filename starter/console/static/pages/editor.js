@@ -34,16 +34,44 @@ async function showTab(label) {
   await draft.readYaml();
   const oninput = ({ target }) => ((draft.yaml = target.value), showState());
   if (label === "Versions") fill(panel, await versions(draft));
-  else if (label === "YAML") fill(panel, yamlBox(await helper("/yaml", draft.document), { class: "code grow", "aria-label": "The agent as YAML", oninput }));
-  else fill(panel, FORMS[label](new Form(draft.document, saved.defaults, showState), { secrets, catalog, connections, bases }));
+  else if (label === "YAML")
+    fill(
+      panel,
+      yamlBox(await helper("/yaml", draft.document), {
+        class: "code grow",
+        "aria-label": "The agent as YAML",
+        oninput,
+      }),
+    );
+  else
+    fill(
+      panel,
+      FORMS[label](new Form(draft.document, saved.defaults, showState), {
+        secrets,
+        catalog,
+        connections,
+        bases,
+      }),
+    );
   tab = label;
 }
 
 function publishState({ version, unpublished, live, proposed }) {
-  if (!unpublished) return h(".banner.calm", icon("check"), h("p", h("strong", `Version ${version} is live.`), "Customers meet what you last saved."));
+  if (!unpublished)
+    return h(
+      ".banner.calm",
+      icon("check"),
+      h("p", h("strong", `Version ${version} is live.`), "Customers meet what you last saved."),
+    );
   const [what, effect] = version
-    ? ["Unpublished changes", `Saved, and running in debug chat. Customers still meet version ${version} until you publish.`]
-    : ["Never published", "Only debug chat runs this agent. Customers get no answer from it until you publish."];
+    ? [
+        "Unpublished changes",
+        `Saved, and running in debug chat. Customers still meet version ${version} until you publish.`,
+      ]
+    : [
+        "Never published",
+        "Only debug chat runs this agent. Customers get no answer from it until you publish.",
+      ];
   const see = async () => dialog("Unpublished changes", await changes(live, proposed));
   return h(".banner", icon("warning"), h("p", h("strong", what), effect), button("See the changes", see));
 }
@@ -54,18 +82,37 @@ function showState() {
   save.classList.toggle("primary", draft.unsaved);
   release.classList.toggle("primary", !draft.unsaved && state.unpublished);
   document.getElementById("unpublished").hidden = !(state.unpublished || othersUnpublished);
-  debug.describe(draft.unsaved ? "Save to try your latest edits" : `Draft ${state.revision} · ${state.proposed.model.name}`);
+  debug.describe(
+    draft.unsaved
+      ? "Save to try your latest edits"
+      : `Draft ${state.revision} · ${state.proposed.model.name}`,
+  );
   refill(banner, [state.version, state.proposed], () => publishState(state));
   if (versionShown !== state.version && tab === "Versions") showTab(tab);
   versionShown = state.version;
 }
 
-const save = button("Save draft", reporting(async () => (await draft.save()) && toast("Draft saved. Debug chat runs it now.")));
-const release = button("Publish", reporting(() => publish(draft)));
+const save = button(
+  "Save draft",
+  reporting(async () => (await draft.save()) && toast("Draft saved. Debug chat runs it now.")),
+);
+const release = button(
+  "Publish",
+  reporting(() => publish(draft)),
+);
 const sections = tabs([...Object.keys(FORMS), "YAML", "Versions"], panel, reporting(showTab));
 fill(
   main,
-  heading("", unsaved, button("Run scenarios", reporting(() => runScenarios(draft))), save, release),
+  heading(
+    "",
+    unsaved,
+    button(
+      "Run scenarios",
+      reporting(() => runScenarios(draft)),
+    ),
+    save,
+    release,
+  ),
   banner,
   fault,
   h(".editor", h("section.card.flush.pane", { "aria-label": "Settings" }, sections, panel), debug),

@@ -1,6 +1,6 @@
-import { T, conversationInAddress, conversationQuery, get } from "../lib/api.js";
+import { T, conversationInAddress, conversationQuery, get, orNothing } from "../lib/api.js";
 import { desk } from "../lib/desk.js";
-import { badge, button, empty, fill, h, heading, main, refill, tabs } from "../lib/dom.js";
+import { badge, button, empty, fill, h, heading, main, refill, tabs, toast } from "../lib/dom.js";
 import { concerns, follow, inTurn } from "../lib/live.js";
 import { customerName, standing, when } from "../lib/words.js";
 
@@ -22,7 +22,11 @@ function entry(one) {
     { href, onclick, "aria-current": open && concerns(one, open.conversation) && "true" },
     h(".row", h("strong.grow.clip", customerName(one)), h("small", when(one.updated_at))),
     h("small.clip", one.excerpt),
-    h(".row", standing(one), one.held_by === "staff" && one.last_role === "customer" && badge("Awaits reply", "bad")),
+    h(
+      ".row",
+      standing(one),
+      one.held_by === "staff" && one.last_role === "customer" && badge("Awaits reply", "bad"),
+    ),
   );
 }
 
@@ -51,7 +55,15 @@ async function show() {
   frame.classList.toggle("chosen", Boolean(open));
   const advice = "Take it over to silence the agent, reply, and release it when you are done.";
   fill(work, open?.panes ?? h(".card.pane", empty("inbox", "Choose a chat", advice)));
-  await Promise.all([list(), open?.refresh()]);
+  await Promise.all([list(), refreshOpen()]);
+}
+
+async function refreshOpen() {
+  const shown = open;
+  if ((await shown?.refresh().catch(orNothing)) !== null || shown !== open) return;
+  toast("That conversation no longer exists.", "bad");
+  history.replaceState(null, "", location.pathname);
+  await show();
 }
 
 function go(address) {
@@ -63,5 +75,5 @@ const views = tabs([WAITING, EVERYONE], queue, (label) => ((view = label), list(
 const frame = h(".inbox", h("section.card.flush.pane", views, queue), work);
 fill(main, heading(), frame);
 addEventListener("popstate", show);
-follow((changed) => Promise.all([list(), open && concerns(changed, open.conversation) && open.refresh()]));
+follow((changed) => Promise.all([list(), open && concerns(changed, open.conversation) && refreshOpen()]));
 await Promise.all([views.select(WAITING), show()]);

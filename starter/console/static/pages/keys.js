@@ -10,15 +10,28 @@ const list = h(".card.flush");
 async function create() {
   const name = h("input", { required: true, maxlength: 100, placeholder: "Front desk" });
   let [role, issued] = ["staff"];
-  const option = ([key, about]) => choice(sentence(key), { type: "radio", name: "role", checked: key === role, oninput: () => (role = key) }, about);
-  const fields = [field("Name", name, "The audit log shows it beside what its holder does."), group("Role", Object.entries(ROLES).map(option))];
-  await dialog("New key", fields, { Create: async () => (issued = await post(`${T}/keys`, { name: name.value, role })) });
-  if (issued) await dialog("Copy the key now", [h("p", "It is shown only this once."), copyable("Key", issued.key)]);
+  const option = ([key, about]) =>
+    choice(
+      sentence(key),
+      { type: "radio", name: "role", checked: key === role, oninput: () => (role = key) },
+      about,
+    );
+  const fields = [
+    field("Name", name, "The audit log shows it beside what its holder does."),
+    group("Role", Object.entries(ROLES).map(option)),
+  ];
+  await dialog("New key", fields, {
+    Create: async () => (issued = await post(`${T}/keys`, { name: name.value, role })),
+  });
+  if (issued)
+    await dialog("Copy the key now", [h("p", "It is shown only this once."), copyable("Key", issued.key)]);
   await load();
 }
 
 const revoke = (key) =>
-  confirm(`Revoke ${key.name}?`, "Whoever uses it is signed out at once.", "Revoke", () => call("DELETE", `${T}/keys/${key.id}`)).then(load);
+  confirm(`Revoke ${key.name}?`, "Whoever uses it is signed out at once.", "Revoke", () =>
+    call("DELETE", `${T}/keys/${key.id}`),
+  ).then(load);
 
 const row = (key) => [
   h("strong", key.name),
@@ -29,9 +42,17 @@ const row = (key) => [
 
 async function load() {
   const keys = await all(`${T}/keys`);
-  const none = empty("keys", "No keys yet", "Give each person and each program its own, so that you can revoke one alone.");
+  const none = empty(
+    "keys",
+    "No keys yet",
+    "Give each person and each program its own, so that you can revoke one alone.",
+  );
   fill(list, keys.length ? table(["Key", "Role", "Created", ""], keys.map(row)) : none);
 }
 
-fill(main, heading("A key signs in to this console, and calls the API.", button("New key", create, "primary")), list);
+fill(
+  main,
+  heading("A key signs in to this console, and calls the API.", button("New key", create, "primary")),
+  list,
+);
 await load();

@@ -5,13 +5,15 @@ import { field, nameField } from "../lib/forms.js";
 import { count, number, when } from "../lib/words.js";
 
 const list = h(".stack");
-const size = (bytes) => (bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+const size = (bytes) =>
+  bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** The agents whose live version answers from each base, since an upload alone changes no answer. */
 async function readers() {
   const agents = await all(`${T}/agents`);
   const states = await Promise.all(agents.map((one) => get(`/console${T}/agents/${one.name}`)));
-  return (base) => agents.filter((_, index) => states[index].live.knowledge?.includes(base)).map((one) => one.name);
+  return (base) =>
+    agents.filter((_, index) => states[index].live.knowledge?.includes(base)).map((one) => one.name);
 }
 
 function base(name, users) {
@@ -41,13 +43,23 @@ function base(name, users) {
   }
 
   const passages = (items) => h(".stack.tight.wide", items);
-  const read = async (file) => dialog(file.name, passages((await get(address(file))).content.slice(0, 200).map((text) => h("pre", text))));
-  const remove = (file) => confirm(`Delete ${file.name}?`, "Agents stop answering from it at once.", "Delete", () => call("DELETE", address(file))).then(load);
+  const read = async (file) =>
+    dialog(
+      file.name,
+      passages((await get(address(file))).content.slice(0, 200).map((text) => h("pre", text))),
+    );
+  const remove = (file) =>
+    confirm(`Delete ${file.name}?`, "Agents stop answering from it at once.", "Delete", () =>
+      call("DELETE", address(file)),
+    ).then(load);
   const row = (file) => [
     [h("strong", file.name), file.warnings.map((warning) => h("p.notice.warn", warning))],
     `${size(file.size)} · ${count(file.passages, "passage")}`,
     when(file.updated_at),
-    [button("View", () => read(file), "slim"), button("Delete", () => remove(file), "slim.danger", { "aria-label": `Delete ${file.name}` })],
+    [
+      button("View", () => read(file), "slim"),
+      button("Delete", () => remove(file), "slim.danger", { "aria-label": `Delete ${file.name}` }),
+    ],
   ];
   async function load() {
     const files = await all(`${B}/documents`);
@@ -55,13 +67,24 @@ function base(name, users) {
   }
 
   function ask() {
-    const [question, found] = [h("input", { type: "search", maxlength: 500 }), h(".stack", { role: "status" })];
+    const [question, found] = [
+      h("input", { type: "search", maxlength: 500 }),
+      h(".stack", { role: "status" }),
+    ];
     async function search() {
       const { items } = await get(`${B}/search`, { q: question.value.trim() || "?" });
-      fill(found, items.length ? items.map((one) => h("", h("small", one.source), h("pre", one.text))) : h("p.soft", "Nothing was found."));
+      fill(
+        found,
+        items.length
+          ? items.map((one) => h("", h("small", one.source), h("pre", one.text)))
+          : h("p.soft", "Nothing was found."),
+      );
     }
     question.addEventListener("keydown", (event) => event.key === "Enter" && search());
-    return dialog(`Search ${name}`, passages([field("A customer's question", question), h("", button("Search", search)), found]));
+    return dialog(
+      `Search ${name}`,
+      passages([field("A customer's question", question), h("", button("Search", search)), found]),
+    );
   }
 
   function onchange() {
@@ -74,12 +97,27 @@ function base(name, users) {
     if (event.type === "drop") send([...event.dataTransfer.files]);
   }
   const picker = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  const advice = h("p.soft", "Drop PDF, Word, Excel, CSV, HTML, Markdown or text files here. A file replaces one of the same name.");
-  const drop = h(".drop", { ondragover: ondrag, ondragleave: ondrag, ondrop: ondrag }, icon("upload"), advice, button("Choose files", () => picker.click()), picker);
+  const advice = h(
+    "p.soft",
+    "Drop PDF, Word, Excel, CSV, HTML, Markdown or text files here. A file replaces one of the same name.",
+  );
+  const drop = h(
+    ".drop",
+    { ondragover: ondrag, ondragleave: ondrag, ondrop: ondrag },
+    icon("upload"),
+    advice,
+    button("Choose files", () => picker.click()),
+    picker,
+  );
   const use = users.length
     ? badge(`Used by ${count(users.length, "agent")}`, "good")
     : h("a.badge.warn", { href: `${HOME}/agents` }, "No published agent uses it yet");
-  const node = h("section.card.flush", h(".bar", h("h2", name), use, button("Try a search", ask, "slim.push")), documents, h(".padded.stack", drop, uploads));
+  const node = h(
+    "section.card.flush",
+    h(".bar", h("h2", name), use, button("Try a search", ask, "slim.push")),
+    documents,
+    h(".padded.stack", drop, uploads),
+  );
   return load().then(() => node);
 }
 
@@ -92,11 +130,28 @@ async function create() {
     known.add(name.value);
     list.prepend(node);
   }
-  await dialog("New knowledge base", [named, h("p.soft", "It is kept once it holds a document.")], { Create });
+  await dialog("New knowledge base", [named, h("p.soft", "It is kept once it holds a document.")], {
+    Create,
+  });
 }
 
 const [bases, usersOf] = await Promise.all([all(`${T}/knowledge`), readers()]);
 const known = new Set(bases.map((one) => one.name));
-const none = empty("knowledge", "No knowledge yet", "Upload price lists, policies and answers to common questions.", button("Start a knowledge base", create));
-fill(list, known.size ? await Promise.all([...known].map((name) => base(name, usersOf(name)))) : h(".card", none));
-fill(main, heading("Documents that agents answer from. A change here is live at once.", button("New base", create, "primary")), list);
+const none = empty(
+  "knowledge",
+  "No knowledge yet",
+  "Upload price lists, policies and answers to common questions.",
+  button("Start a knowledge base", create),
+);
+fill(
+  list,
+  known.size ? await Promise.all([...known].map((name) => base(name, usersOf(name)))) : h(".card", none),
+);
+fill(
+  main,
+  heading(
+    "Documents that agents answer from. A change here is live at once.",
+    button("New base", create, "primary"),
+  ),
+  list,
+);

@@ -1,5 +1,5 @@
 import { HOME, T, all, get } from "../lib/api.js";
-import { fill, h, heading, icon, main, table } from "../lib/dom.js";
+import { empty, fill, h, heading, icon, main, table } from "../lib/dom.js";
 import { select } from "../lib/forms.js";
 import { count, dayName, dollars, duration, number } from "../lib/words.js";
 
@@ -9,7 +9,13 @@ const orDash = (value, format) => (value === null ? "–" : format(value));
 
 // A chart's last value is its headline. Any before it are drawn behind it, paler.
 const CHARTS = [
-  { name: "Turns", values: (f) => [f.turns], format: number, least: 2, note: (f) => `${number(f.failed)} failed` },
+  {
+    name: "Turns",
+    values: (f) => [f.turns],
+    format: number,
+    least: 2,
+    note: (f) => `of which ${number(f.failed)} failed`,
+  },
   {
     name: "Time to reply",
     values: (f) => [f.p95_ms, f.p50_ms],
@@ -22,9 +28,16 @@ const CHARTS = [
     values: (f) => [+f.known_cost],
     format: dollars,
     least: 0.02,
-    note: (f) => (f.unpriced_calls ? `and ${count(f.unpriced_calls, "call")} of unknown price` : "with debug chat"),
+    note: (f) =>
+      f.unpriced_calls ? `and ${count(f.unpriced_calls, "call")} of unknown price` : "with debug chat",
   },
-  { name: "Hand-off rate", values: (f) => [handOffRate(f)], format: percent, least: 0.1, note: (f) => count(f.handed_off, "turn") },
+  {
+    name: "Hand-off rate",
+    values: (f) => [handOffRate(f)],
+    format: percent,
+    least: 0.1,
+    note: (f) => `${number(f.handed_off)} of ${count(f.turns, "turn")}`,
+  },
 ];
 
 function roundUp(value) {
@@ -47,15 +60,24 @@ function chart({ name, values, format, least, note }, { days, total }) {
     h(
       ".plot",
       { role: "img", "aria-label": `${name} by day. The figures are in the table below.` },
-      h(".scale", [top, top / 2, 0].map((value) => h("span", format(value)))),
+      h(
+        ".scale",
+        [top, top / 2, 0].map((value) => h("span", format(value))),
+      ),
       h(".bars", days.map(bar)),
-      h(".dates", [days[0], days.at(-1)].map((day) => h("span", dayName(day.day)))),
+      h(
+        ".dates",
+        [days[0], days.at(-1)].map((day) => h("span", dayName(day.day))),
+      ),
     ),
   );
 }
 
 function figures({ days, timezone }) {
-  const row = (day) => [dayName(day.day), ...CHARTS.map(({ values, format }) => orDash(values(day).at(-1), format))];
+  const row = (day) => [
+    dayName(day.day),
+    ...CHARTS.map(({ values, format }) => orDash(values(day).at(-1), format)),
+  ];
   const shown = table(["Day", ...CHARTS.map((one) => one.name)], days.toReversed().map(row));
   shown.classList.remove("listing");
   return h("details", h("summary.soft", `The figures, by day in ${timezone}`), h(".card.flush", shown));
@@ -66,12 +88,24 @@ const [agents, channels] = await Promise.all([all(`${T}/agents`), all(`${T}/chan
 function firstSteps() {
   const steps = [
     [agents.length, "Write an agent", "Say who it is, and try it in debug chat.", "agents"],
-    [agents.some((one) => one.version), "Publish it", "Customers only ever meet a published version.", "agents"],
+    [
+      agents.some((one) => one.version),
+      "Publish it",
+      "Customers only ever meet a published version.",
+      "agents",
+    ],
     [channels.length, "Add a channel", "Web chat, WhatsApp or another.", "channels"],
   ];
   const step = ([done, name, advice, page]) =>
-    h("li", icon(done ? "check" : "next"), h(".grow", h("a", { href: `${HOME}/${page}` }, name), h("p.soft", done ? "Done." : advice)));
-  return steps.some(([done]) => !done) && h("section.card", h("h2", "Get started"), h("ol.plain.steps", steps.map(step)));
+    h(
+      "li",
+      icon(done ? "check" : "next"),
+      h(".grow", h("a", { href: `${HOME}/${page}` }, name), h("p.soft", done ? "Done." : advice)),
+    );
+  return (
+    steps.some(([done]) => !done) &&
+    h("section.card", h("h2", "Get started"), h("ol.plain.steps", steps.map(step)))
+  );
 }
 
 const banner = (name) =>
@@ -83,14 +117,39 @@ const banner = (name) =>
   );
 
 const charts = h(".stack");
-const period = select([7, 30, 90].map((days) => [days, `Last ${days} days`]), { "aria-label": "Period", value: 30, oninput: draw });
-const agent = select([["", "All agents"], ...agents.map((one) => one.name)], { "aria-label": "Agent", oninput: draw });
+const period = select(
+  [7, 30, 90].map((days) => [days, `Last ${days} days`]),
+  { "aria-label": "Period", value: 30, oninput: draw },
+);
+const agent = select([["", "All agents"], ...agents.map((one) => one.name)], {
+  "aria-label": "Agent",
+  oninput: draw,
+});
 
 async function draw() {
   const statistics = await get(`${T}/statistics`, { days: period.value, agent: agent.value });
-  fill(charts, h(".charts", CHARTS.map((one) => chart(one, statistics))), figures(statistics));
+  const idle = empty(
+    "overview",
+    "Nothing to chart in this period",
+    "Turns, time to reply, cost and hand-offs appear once customers write.",
+  );
+  if (!statistics.total.turns && !+statistics.total.known_cost) return fill(charts, h(".card", idle));
+  fill(
+    charts,
+    h(
+      ".charts",
+      CHARTS.map((one) => chart(one, statistics)),
+    ),
+    figures(statistics),
+  );
 }
 
 const unpublished = document.body.dataset.unpublished.split(" ").filter(Boolean);
-fill(main, heading("How your agents are doing.", agents.length > 1 && agent, period), unpublished.map(banner), firstSteps(), charts);
+fill(
+  main,
+  heading("How your agents are doing.", agents.length > 1 && agent, period),
+  unpublished.map(banner),
+  firstSteps(),
+  charts,
+);
 await draw();

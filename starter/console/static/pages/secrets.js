@@ -10,7 +10,8 @@ function write(existing) {
   // Not a password field, which would drop the line breaks of a key file.
   const value = h("textarea", { rows: 3, required: true, spellcheck: "false", autocomplete: "off" });
   async function Save() {
-    if (!existing && (await names(`${T}/secrets`)).includes(name.value)) throw new Error("That name is taken.");
+    if (!existing && (await names(`${T}/secrets`)).includes(name.value))
+      throw new Error("That name is taken.");
     await put(`${T}/secrets/${name.value}`, { value: value.value.trim() });
   }
   const fields = [!existing && named, field("Value", value, "Nobody can read it here again.")];
@@ -18,7 +19,9 @@ function write(existing) {
 }
 
 const remove = (name) =>
-  confirm(`Delete ${name}?`, "Whatever uses it stops working at once.", "Delete", () => call("DELETE", `${T}/secrets/${name}`)).then(load);
+  confirm(`Delete ${name}?`, "Whatever uses it stops working at once.", "Delete", () =>
+    call("DELETE", `${T}/secrets/${name}`),
+  ).then(load);
 
 const row = (name) => [
   h("strong", name),
@@ -28,9 +31,20 @@ const row = (name) => [
 
 async function load() {
   const secrets = await names(`${T}/secrets`);
-  const none = empty("secrets", "No secrets yet", "Keep a model's key or a channel's token here, and name it where it is needed.");
+  const none = empty(
+    "secrets",
+    "No secrets yet",
+    "Keep a model's key or a channel's token here, and name it where it is needed.",
+  );
   fill(list, secrets.length ? table(["Secret", "Write it as", ""], secrets.map(row)) : none);
 }
 
-fill(main, heading("Credentials for other services. They are encrypted, and never shown again.", button("New secret", () => write(), "primary")), list);
+fill(
+  main,
+  heading(
+    "Credentials for other services. They are encrypted, and never shown again.",
+    button("New secret", () => write(), "primary"),
+  ),
+  list,
+);
 await load();

@@ -4,7 +4,8 @@ import { button, fill, h, heading, main, toast } from "../lib/dom.js";
 import { Form, modelFields, zoneList } from "../lib/forms.js";
 
 const secrets = await names(`${T}/secrets`);
-const section = (title, about, ...fields) => h("section.card.stack", h("", h("h2", title), h("small", about)), fields);
+const section = (title, about, ...fields) =>
+  h("section.card.stack", h("", h("h2", title), h("small", about)), fields);
 
 function draw(opened) {
   const form = new Form(structuredClone(opened));
@@ -12,10 +13,15 @@ function draw(opened) {
     draw(await putOver(T, opened, body));
     toast("Settings saved");
   }
-  const asYaml = () => yamlDialog("Settings", form.document, "With what the forms leave out, such as `prices`.", save);
+  const asYaml = () =>
+    yamlDialog("Settings", form.document, "With what the forms leave out, such as prices.", save);
   fill(
     main,
-    heading("For all of this tenant's agents.", button("Edit as YAML", asYaml), button("Save", () => save(form.document), "primary")),
+    heading(
+      "For all of this tenant's agents.",
+      button("Edit as YAML", asYaml),
+      button("Save", () => save(form.document), "primary"),
+    ),
     h(
       ".cards",
       section(
@@ -23,7 +29,11 @@ function draw(opened) {
         "The time zone decides where a day ends in charts and bills.",
         form.text("Title", "title"),
         form.text("Time zone", "timezone", { list: "zones", placeholder: "UTC" }),
-        form.text("Days to keep conversations", "retention_days", { type: "number", min: 1, placeholder: "For ever" }),
+        form.text("Days to keep conversations", "retention_days", {
+          type: "number",
+          min: 1,
+          placeholder: "For ever",
+        }),
         zoneList(),
       ),
       section(
@@ -33,7 +43,11 @@ function draw(opened) {
         form.text("Webhook URL", "alerts.webhook_url", { type: "url" }),
         form.select("Secret that signs it", "alerts.webhook_secret.secret", [["", "None"], ...secrets]),
       ),
-      section("Default model", "An agent that names none takes it at its next publish.", modelFields(form, secrets, "The server's default")),
+      section(
+        "Default model",
+        "An agent that names none takes it at its next publish.",
+        modelFields(form, secrets, "The server's default"),
+      ),
       section(
         "Monthly budget",
         "Once it is spent, customers are handed to staff.",

@@ -12,7 +12,11 @@ function create() {
     await putOver(`/v1/tenants/${name.value}`, null, form.document);
     location.assign(home(name.value));
   }
-  const fields = [named, form.text("Title", "title", { placeholder: "Riverside Clinic" }), form.text("Time zone", "timezone", { list: "zones" })];
+  const fields = [
+    named,
+    form.text("Title", "title", { placeholder: "Riverside Clinic" }),
+    form.text("Time zone", "timezone", { list: "zones" }),
+  ];
   return dialog("New tenant", [fields, zoneList()], { Create });
 }
 
@@ -22,9 +26,17 @@ const row = ({ name, title }) => [
   h("code", name),
   h("a.button.slim", { href: `/console/tenants/${name}/inbox` }, "Inbox"),
 ];
-const none = empty("tenants", "No tenants yet", "Make one for each clinic or business.", button("Add the first one", create));
+const none = empty(
+  "tenants",
+  "No tenants yet",
+  "Make one for each clinic or business.",
+  button("Add the first one", create),
+);
 fill(
   main,
-  heading("Each has its own agents, customers and keys, and sees nothing of the others.", button("New tenant", create, "primary")),
+  heading(
+    "Each has its own agents, customers and keys, and sees nothing of the others.",
+    button("New tenant", create, "primary"),
+  ),
   h(".card.flush", tenants.length ? table(["Tenant", "Name in the API", ""], tenants.map(row)) : none),
 );

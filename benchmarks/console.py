@@ -1,0 +1,191 @@
+"""How fast the console is served when one tenant has stored many turns.
+
+    python -m benchmarks.console [--turns 100000] [--conversations 20000]
+
+One real turn is copied, with its messages and its bill, over the last 30 days. Then each page, and each
+call that its script makes, is timed over HTTP, beside `/healthz`. The last line is JSON.
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import statistics
+import tempfile
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import httpx
+from sqlalchemy import insert, select
+
+from onereply.base import now
+from onereply.messages import ConversationRef
+from onereply.runtime import Runtime
+from onereply.settings import Settings
+from onereply.store.conversations import conversations
+from onereply.store.messages import messages
+from onereply.store.tickets import tickets
+from onereply.store.turns import turns
+from onereply.store.usage import usage
+from starter.console.pages import SECTIONS
+from starter.stack.temporal import dev_server
+from tests.harness import open_site, run_stack
+
+TARGET_MS, ROUNDS = 200, 5
+WORDS = (
+    "olá quero marcar uma consulta para sábado de manhã quanto custa a limpeza obrigada temos horário".split()
+)
+CALENDAR = {
+    "kind": "calendar",
+    "hours": "09:00-18:00",
+    "services": [{"name": "Consulta", "minutes": 30}],
+    "practitioners": ["Ana", "Bia"],
+}
+
+
+def chat_rows(model, tenant, number, length, dice):
+    """The rows of one conversation of `length` turns, by table. One in twenty ends with a ticket."""
+    name = f"55119{number:08}"
+    key = ConversationRef(tenant=tenant, agent=model[turns]["agent"], channel="api", conversation=name).key
+    at = now() - timedelta(days=29 * dice.random(), seconds=length)
+    rows = {table: [] for table in (turns, messages, usage, conversations, tickets)}
+    for step in range(length):
+        turn, at, seq = f"{number}-{step}", at + timedelta(seconds=1), 3 * step
+        finish = "handed_off" if step == length - 1 and number % 20 == 0 else "replied"
+        record = model[turns]["record"] | {"id": turn, "finish": finish, "message_ids": [f"customer-{turn}"]}
+        own = {"id": turn, "conversation": key, "seq": seq + 3, "started_at": at, "record": record}
+        rows[turns].append(own | {"finish": finish, "duration_ms": dice.lognormvariate(6.8, 0.4)})
+        for offset, role, words in ((1, "customer", 8), (2, "agent", 20)):
+            said = {"id": f"{role}-{turn}", "role": role, "text": " ".join(dice.choices(WORDS, k=words))}
+            where = {"conversation": key, "seq": seq + offset, "turn": turn, "at": at, "customer": name}
+            rows[messages].append(said | where | {"status": "sent" if role == "agent" else "claimed"})
+        billed = {"conversation_key": key, "turn": turn, "day": str(at.date()), "at": at}
+        rows[usage] += [billed | {"id": f"{turn}-{call}"} for call in range(1 + step % 2)]
+    rows[conversations].append(
+        {"key": key, "name": name, "customer": name, "seq": 3 * length, "updated_at": at}
+    )
+    if number % 20 == 0:
+        status = "open" if number % 400 == 0 else "resolved"
+        ticket = {"conversation": key, "cause": name, "reason": "handoff", "detail": "", "status": status}
+        rows[tickets].append(ticket | {"created_at": at})
+    return rows
+
+
+async def store_history(runtime, tenant, turn_count, chat_count):
+    """The first conversation has a hundredth of all the turns."""
+    async with runtime.db.read(tenant) as tx:
+        tables = (turns, messages, usage, conversations)
+        model = {table: dict((await tx.first(select(table)))._mapping) for table in tables} | {tickets: {}}
+    longest, dice = max(1, turn_count // 100), random.Random(1)
+    share, extra = divmod(turn_count - longest, chat_count - 1)
+    lengths = [longest, *(share + (number < extra) for number in range(chat_count - 1))]
+    for first in range(0, chat_count, 1000):
+        chats = [
+            chat_rows(model, tenant, n, lengths[n], dice) for n in range(first, min(chat_count, first + 1000))
+        ]
+        async with runtime.db.write(tenant) as tx:
+            for table, template in model.items():
+                shared = {name: value for name, value in template.items() if name != "tenant"}
+                await tx.execute(insert(table), [shared | row for chat in chats for row in chat[table]])
+
+
+def requests(site):
+    pages, chat = f"/console/tenants/{site.name}", site.path + site.chat("5511900000000").path
+    listing = f"{site.path}/conversations?order=newest&limit=50"
+    calls = [
+        "agents",
+        "catalog",
+        "channels",
+        "connections",
+        "skills",
+        "secrets",
+        "keys",
+        "knowledge",
+        "calendars",
+    ]
+    calls += ["calendars/desk/agenda", "agents/reception/versions", "customers/api/5511900000000/memory"]
+    calls += ["statistics?days=30", "statistics?days=90", "statistics?days=30&agent=reception"]
+    return {
+        "page tenants": "/console/tenants",
+        **{f"page {section}": f"{pages}/{section}" for section in (*SECTIONS, "agents/reception")},
+        **{name: f"{site.path}/{name}" for name in calls},
+        "editor state": f"/console{site.path}/agents/reception",
+        "conversations": listing,
+        "inbox": f"{listing}&needs_staff=true",
+        "a channel with no conversations": f"{listing}&channel=web",
+        "search, common words": f"{listing}&q=sabado+limpeza",
+        "search, nothing found": f"{listing}&q=ortodontia",
+        "search, a phone number": f"{listing}&q=11+90000-0123",
+        "state": f"{chat}/state",
+        "transcript": f"{chat}/transcript?limit=60",
+        "turns": f"{chat}/turns?limit=60",
+        "one turn": f"/console{chat}/turn?id=0-0",
+        "healthz": "/healthz",
+    }
+
+
+async def timed(http, path):
+    start = time.perf_counter()
+    response = (await http.get(path)).raise_for_status()
+    return round((time.perf_counter() - start) * 1000, 1), response
+
+
+async def measure(site, url, key):
+    async with httpx.AsyncClient(base_url=url, timeout=60) as http:
+        await http.post("/console/sign-in", data={"key": key})
+        paths, figures = requests(site), {}
+        for name, path in paths.items():
+            times = [(await timed(http, path))[0] for _ in range(ROUNDS)]
+            figures[name] = {"first_ms": times[0], "median_ms": statistics.median(times)}
+            print(f"{name:42} first {times[0]:7} ms   median {statistics.median(times):7} ms")
+        pages, cursor = [], ""
+        while cursor is not None:
+            ms, response = await timed(http, f"{paths['search, nothing found']}&cursor={cursor}")
+            pages.append(ms)
+            cursor = response.json()["next"]
+    slowest = max(figures, key=lambda name: figures[name]["median_ms"])
+    return {
+        "slowest": {"request": slowest, **figures[slowest]},
+        "slowest_page_ms": max(one["median_ms"] for name, one in figures.items() if name.startswith("page")),
+        "slowest_first_ms": max(one["first_ms"] for one in figures.values()),
+        "healthz_ms": figures["healthz"]["median_ms"],
+        "search_of_everything": {
+            "requests": len(pages),
+            "total_ms": round(sum(pages)),
+            "slowest_ms": max(pages),
+        },
+        "met": figures[slowest]["median_ms"] < TARGET_MS,
+    }
+
+
+async def main(turn_count, chat_count):
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(
+            data=Path(folder), allow_hosts="127.0.0.1", embedding_model="off", memory_delay=3600
+        )
+        async with (
+            dev_server(settings, None, 0, None) as address,
+            Runtime.open(settings) as runtime,
+            run_stack(runtime, address) as stack,
+            open_site(stack.url, settings.admin_secret()) as site,
+        ):
+            await site.put("/connections/desk", CALENDAR)
+            await site.publish()
+            site.model.script("Olá! Como posso ajudar?")
+            await site.chat().ask("Olá")
+            await store_history(runtime, site.name, turn_count, chat_count)
+            figures = await measure(site, stack.url, settings.admin_secret())
+    print(
+        json.dumps(
+            {"turns": turn_count, "conversations": chat_count, "database": runtime.db.dialect} | figures
+        )
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--turns", type=int, default=100_000)
+    parser.add_argument("--conversations", type=int, default=20_000)
+    arguments = parser.parse_args()
+    asyncio.run(main(arguments.turns, arguments.conversations))
