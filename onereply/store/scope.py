@@ -17,6 +17,8 @@ from sqlalchemy import (
     TextClause,
     Update,
     bindparam,
+    select,
+    true,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql.visitors import replacement_traverse
@@ -78,5 +80,7 @@ def scoped(statement: Any) -> Executable:
     if isinstance(narrowed, Select):
         return narrowed.where(*(c for source in narrowed.get_final_froms() for c in _conditions(source)))
     if isinstance(narrowed, Update | Delete):
-        return narrowed.where(*_conditions(narrowed.table))
+        # A condition may name other tables, which are then read too.
+        reads = select(narrowed.table).where(true() if narrowed.whereclause is None else narrowed.whereclause)
+        return narrowed.where(*(c for source in reads.get_final_froms() for c in _conditions(source)))
     return narrowed  # type: ignore[no-any-return]
