@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import multiprocessing
-import os
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -134,10 +133,9 @@ async def cluster(
     workers: int = 2,
     servers: int = 1,
     sabotage: str | None = None,
+    **variables: str,
 ) -> AsyncIterator[Cluster]:
-    variables = {"ONEREPLY_DATABASE_URL": database_url or ""}
-    if cache := os.environ.get("ONEREPLY_CACHE"):
-        variables["ONEREPLY_CACHE"] = cache
+    variables["ONEREPLY_DATABASE_URL"] = database_url or ""
     async with dev_server(Settings(), folder / "temporal", 0, None) as address:
         client = await worker.connect(Settings(), address)
         with contextlib.closing(Cluster(folder, client, variables, sabotage)) as made:
