@@ -1,0 +1,84 @@
+import copy
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from pydantic import SecretStr
+from temporalio.client import WorkflowHistory
+from temporalio.worker import Replayer
+
+import worker
+from onereply.base import SecretRef
+from onereply.store.schema import all_tables
+from tests.harness import open_site, own_stack, text_of
+from tests.releases.compatibility import breaks
+from tests.releases.record import AGENT, KEY, TENANT, install_skill
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/openapi.json"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+@each_release
+async def test_its_histories_replay(release, stack):
+    recorded = json.loads(gzip.decompress((release / "histories.json.gz").read_bytes()))
+    replayer = Replayer(
+        workflows=worker.WORKFLOWS, workflow_runner=worker.RUNNER, data_converter=stack.client.data_converter
+    )
+
+    assert {"conversation", "errand"} == {one["id"].split("/")[0] for one in recorded}
+    for one in recorded:
+        await replayer.replay_workflow(WorkflowHistory.from_json(one["id"], one["history"]))
+
+
+@each_release
+async def test_its_database_opens_whole_and_a_held_write_goes_on(release, settings, temporal, tmp_path):
+    (tmp_path / "onereply.db").write_bytes(gzip.decompress((release / "onereply.db.gz").read_bytes()))
+    install_skill(tmp_path)
+    old = settings.model_copy(update={"secret_key": SecretStr(KEY)})
+    async with own_stack(old, temporal, tmp_path) as stack:
+        assert (await stack.runtime.directory.tenant(TENANT)).secret(
+            SecretRef(secret="model")
+        ) == "standin-key"
+        async with open_site(stack.url, settings.admin_secret(), TENANT) as site:
+            booked = site.chat("booked")
+            assert len(await site.items("/agents/reception/versions")) == 3
+            assert [turn["finish"] for turn in await booked.turns()] == ["awaiting_confirmation", "replied"]
+            assert [one["purpose"] for one in await site.items(f"{booked.path}/follow-ups")] == ["reminder"]
+            assert {one["reason"] for one in await site.tickets()} == {"model_error", "handoff", "set_aside"}
+            assert "80" in text_of(await site.get("/knowledge/faq/search", q="cleaning"))
+            [file] = [file for one in await site.chat("failed").messages() for file in one["attachments"]]
+            assert (await site.http.get(f"{site.path}/media/{file['media']}")).content == b"hello"
+
+            await site.publish(**AGENT)  # The stand-in model has a new address.
+            await site.chat("held").ask("yes")
+            assert "Renew my plan" in text_of(site.model.requests)
+            [write] = (await site.chat("held").turns())[-1]["skill_calls"]
+            assert json.loads(write["result"]) == {"renewed": "gold"}
+
+
+@each_release
+async def test_its_routes_still_work(release, site):
+    current = (await site.http.get("/openapi.json")).json()
+    assert breaks(json.loads((release / "openapi.json").read_text()), current) == []
+
+
+def test_a_broken_route_is_noticed():
+    released = json.loads((RELEASES[0] / "openapi.json").read_text())
+    later = copy.deepcopy(released)
+    del later["paths"]["/healthz"]
+    del later["components"]["schemas"]["TurnRecord"]["properties"]["cost"]
+    later["components"]["schemas"]["NewMessage"]["required"] = ["customer"]
+
+    found = " ".join(breaks(released, later))
+    assert all(words in found for words in ("/healthz is gone", "has lost cost", "now requires customer"))
+
+
+async def test_the_migrations_make_the_tables_that_the_code_declares(runtime):
+    async with runtime.db.reader.connect() as connection:
+        differences = await connection.run_sync(
+            lambda sync: compare_metadata(MigrationContext.configure(sync), all_tables())
+        )
+    assert differences == []
