@@ -12,7 +12,7 @@ from benchmarks.grounding_cases import Case, Change, dollars, other_amount
 from onereply.guard.evidence import Evidence, Setting
 
 _MONTHS = list(calendar.month_name)
-_WRITES = ("book_", "cancel_", "update_", "send_", "modify_", "exchange_", "return_")
+WRITES = ("book_", "cancel_", "update_", "send_", "modify_", "exchange_", "return_")
 _PRICE = re.compile(r"\$(\d+(?:,\d{3})*(?:\.\d+)?)")
 _TIME = re.compile(r"\b(\d\d?):(\d\d)(?::\d\d)?(?: ?([AP]M))?")
 _DATE = re.compile(rf"\b\d{{4}}-(\d\d)-(\d\d)|\b({'|'.join(_MONTHS[1:])}) (\d\d?)(?:st|nd|rd|th)?\b")
@@ -94,7 +94,7 @@ def _parsed(content: str) -> Any:
 def _run(number: int, messages: list[Json], people: list[str], rng: random.Random) -> Iterator[Case]:
     evidence: list[Evidence] = []
     arguments: dict[str, Any] = {}
-    now, results, seen, failed = datetime(2024, 5, 15, 15, tzinfo=UTC), "", "", False
+    now, results, seen, failed = datetime(2024, 5, 15, 15, tzinfo=UTC), "", "", ()
     for message in messages:
         role, content = message["role"], message.get("content") or ""
         if role == "assistant":
@@ -104,9 +104,8 @@ def _run(number: int, messages: list[Json], people: list[str], rng: random.Rando
             if content and not message.get("tool_calls"):
                 states = any(pattern.search(content) for pattern in (_PRICE, _TIME, _DATE))
                 change = _change(content, results, seen, people, rng)
-                yield Case(
-                    number, content, tuple(evidence), Setting(now, "en", "USD", failed), states, change
-                )
+                setting = Setting(now, "en", "USD", bool(failed), failed)
+                yield Case(number, content, tuple(evidence), setting, states, change)
             continue
         seen += content + "\n"
         if role == "system":
@@ -115,10 +114,11 @@ def _run(number: int, messages: list[Json], people: list[str], rng: random.Rando
                 now = datetime.fromisoformat(stated[1]).replace(tzinfo=UTC)
         elif role == "user":
             evidence.append(Evidence("customer", "customer", content))
-            failed = False
+            failed = ()
         else:
-            writes, error = message["name"].startswith(_WRITES), content.startswith("Error")
-            failed = error if writes else failed
+            writes, error = message["name"].startswith(WRITES), content.startswith("Error")
+            if writes:
+                failed = (*failed, message["name"]) if error else ()
             if not error:
                 passed = arguments.get(message["tool_call_id"])
                 evidence.append(Evidence("skill", message["name"], _parsed(content), passed, writes))

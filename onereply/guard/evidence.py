@@ -38,6 +38,8 @@ class Setting:
     currency: str | None = None
     write_failed: bool = False
     """A write of this turn failed or has an unknown outcome, so an earlier one backs no claim of success."""
+    failed_skills: tuple[str, ...] = ()
+    """Whose writes those were, where known. A completed write of plainly another kind may still be told."""
 
 
 class Fact(BaseModel):

@@ -45,9 +45,9 @@ def review(draft: str, pinned: Pinned, turn: Turn, known: Recollection, dialogue
         evidence += _evidence_in(exchange, fresh=(at - exchange.at).total_seconds() < agent.evidence_ttl)
     if turn.hold:
         evidence.append(Evidence("customer", "held write", turn.hold.summary))
-    writes = [step.status for step, _ in dialogue if step.write and step.kind == "result"]
-    undone = turn.hold is not None or (bool(writes) and writes[-1] not in ("ok", "dry_run"))
-    facts = grounding.check(draft, evidence, Setting(at, turn.language, agent.currency, write_failed=undone))
+    undone = _undone(turn, dialogue)
+    setting = Setting(at, turn.language, agent.currency, write_failed=bool(undone), failed_skills=undone)
+    facts = grounding.check(draft, evidence, setting)
 
     if missing := [fact for fact in facts if fact.source is None]:
         listed = ", ".join(f'"{fact.text}" ({fact.kind})' for fact in missing[:10])
@@ -66,12 +66,22 @@ def review(draft: str, pinned: Pinned, turn: Turn, known: Recollection, dialogue
     return Decision(ending=Ending(finish="replied", text=draft), facts=facts[:100])
 
 
+def _undone(turn: Turn, dialogue: Dialogue) -> tuple[str, ...]:
+    """The skills of the held write, and of those that have failed since the turn's last completed one."""
+    failed: list[str] = []
+    for step, message in dialogue:
+        if step.write and step.kind == "result":
+            names = [part.name for part in message.parts if isinstance(part, ResultPart)]
+            failed = [] if step.status in ("ok", "dry_run") else failed + names
+    return (*failed, turn.hold.skill) if turn.hold else tuple(failed)
+
+
 def _blocked(block: Block, note: str) -> Decision:
     return Decision(block=block, note=f"That reply was not sent. {note}")
 
 
 def _unconsulted(pinned: Pinned, turn: Turn, current: list[Evidence], evidence: list[Evidence]) -> str | None:
-    """A skill on offer for a sensitive topic that the customer asked about, if no fresh result speaks to it."""
+    """A skill on offer for a sensitive topic that was asked about, if no fresh result speaks to it."""
     if any(one.kind in ("skill", "knowledge") for one in current):
         return None
     asked = "\n".join(str(one.value) for one in current if one.kind == "customer")

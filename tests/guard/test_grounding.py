@@ -188,12 +188,17 @@ def test_the_customer_backs_their_name_and_wishes_only(kind):
         "Hello Zuleika!",
         "You prefer Tuesday at 4 pm.",
         "Your budget is $55.",
+        "Since you mentioned you can pay up to $55, let me look.",
+        "Você disse que pode pagar até $55.",
+        "Entiendo que quiere gastar hasta $55.",
         "You asked for Dr. Smith.",
     ):
         assert blocked(reply, said) == []
     for reply in (
         "It costs $55.",
         "Your price is $55.",
+        "You can pay $55.",
+        "You can pay up to $55 in cash.",
         "It costs $55 which fits your budget.",
         "Tuesday at 4 pm is free.",
         "Your appointment is on Tuesday at 4 pm.",
@@ -323,3 +328,16 @@ def test_facts_come_in_order_with_their_sources():
         Fact(kind="price", text="$80", source="lookup"),
         Fact(kind="time", text="6 pm", source=None),
     ]
+
+
+def test_a_completed_write_may_be_told_after_one_of_another_kind_failed():
+    cancelled = skill({"status": "cancelled"}, name="cancel_event", wrote=True)
+
+    def after(failed, reply):
+        return blocked(reply, cancelled, BOOKED, write_failed=True, failed_skills=(failed,))
+
+    assert after("create_event", "Your old appointment has been cancelled.") == []
+    assert after("create_event", "Your new appointment has been booked.") == ["write"]
+    assert after("create_event", "Done!") == ["write"]
+    assert after("cancel_event", "Your appointment has been cancelled.") == ["write"]
+    assert after("do_it", "Your appointment has been cancelled.") == ["write"]

@@ -20,6 +20,10 @@ _SEVERAL = re.compile(r"\b(\d\d?) [a-z-]+s (?:[a-z]+ ){0,3}$")
 # The only two ways to repeat a customer's amount: as their budget, or to refuse it.
 _THEIRS = re.compile(
     r"(?:(?:budget|orcamento|presupuesto)(?: (?:is|of|de|e|es))?:?|งบ(?:ประมาณ)?"
+    r"|(?:you (?:said|mentioned)(?: that)? you can pay|you(?: can| want to|'d like to) spend)"
+    r" (?:up to|at most)"
+    r"|(?:(?:disse|dijo|dijiste) que (?:pode|puedes?) pagar|(?:pode|quer|puedes?|quieres?) gastar)"
+    r" (?:ate|hasta)"
     r"|(?:\bnot|isn't|n't (?:do|offer|accept|match|confirm)|nao (?:e|sao|custa)"
     r"|no (?:es|son|cuesta)|ไม่ใช่)) ?$"
 )

@@ -70,8 +70,17 @@ def _source(draft: Draft, claim: Claim) -> str | None:
     return None
 
 
+def _is_other_kind(claim: Claim, failed_skills: tuple[str, ...]) -> bool:
+    """A booking that failed does not undo the cancellation before it."""
+    kinds = [acts_in(plain(name)) for name in failed_skills]
+    if claim.act is None or not kinds or not all(kinds):
+        return False
+    return all(claim.act not in _IMPLIES[act] for acts in kinds for act in acts)
+
+
 def write_findings(draft: Draft) -> Iterator[Finding]:
-    """After a write that failed, no claim of success is backed."""
+    """After a write that failed, no claim that could be about it is backed."""
     failed = draft.setting.write_failed
     for claim in find_claims(draft.scanner.text, draft.folded, after_failure=failed):
-        yield Finding(claim.start, claim.end, "write", None if failed else _source(draft, claim))
+        doubtful = failed and not _is_other_kind(claim, draft.setting.failed_skills)
+        yield Finding(claim.start, claim.end, "write", None if doubtful else _source(draft, claim))
