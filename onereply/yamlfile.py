@@ -5,7 +5,9 @@ zero or plus sign, which is a phone number more often than not.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -55,9 +57,17 @@ class Document:
         """The error for a message such as `skills[0].http.url: ...`, led by its file and line."""
         if within:
             message = within + ("." if _PLACE.match(message) else ": ") + message
+        _, line = self._nearest(parts_of(message))
+        message = message.replace("should be a valid string", "should be text (put it in quotes)")
+        return Invalid(f"{self.name}:{line}: {message}" if line else f"{self.name}: {message}")
+
+    def spelling(self, *parts: str) -> str:
+        """The scalar at this place as it was typed, such as `80.50`."""
+        return str(self._nearest(parts)[0].value)
+
+    def _nearest(self, parts: Sequence[str]) -> tuple[yaml.Node, int | None]:
         node, line = self.root, None
-        place = _PLACE.match(message)
-        for part in re.findall(r"[^.\[\]]+", place[1] if place else ""):
+        for part in parts:
             if isinstance(node, yaml.MappingNode):
                 for key, value in node.value:
                     if key.value == part:
@@ -65,8 +75,18 @@ class Document:
             elif isinstance(node, yaml.SequenceNode) and part.isdecimal() and int(part) < len(node.value):
                 node = node.value[int(part)]
                 line = node.start_mark.line + 1
-        message = message.replace("should be a valid string", "should be text (put it in quotes)")
-        return Invalid(f"{self.name}:{line}: {message}" if line else f"{self.name}: {message}")
+        return node, line
+
+
+def parts_of(message: str) -> list[str]:
+    """The keys and indices of the place that leads a message."""
+    place = _PLACE.match(message)
+    return re.findall(r"[^.\[\]]+", place[1] if place else "")
+
+
+def read(file: Path) -> Document:
+    with file.open("rb") as content:
+        return load(content.read(MAX_BYTES + 1), str(file))
 
 
 def load(source: bytes | str, name: str) -> Document:

@@ -23,6 +23,7 @@ Key = Annotated[
     str | None,
     typer.Option("--key", envvar="ONEREPLY_KEY", help="An admin or tenant key (default: the admin key)."),
 ]
+Paths = Annotated[list[Path] | None, typer.Argument(help="Project folders or files (default: this folder).")]
 
 
 class Named(NamedTuple):

@@ -16,11 +16,13 @@ from onereply.errors import OneReplyError, place
 from starter.cli import versions
 from starter.cli.client import Api
 from starter.cli.options import Named
+from starter.cli.output import say
 from starter.cli.project import KNOWLEDGE, PARSERS, Item, KnowledgeFile, TenantProject
 
 Action = Literal["create", "update", "set", "delete"]
 # In the order of applying: each may name those before it.
 KINDS = {"connections": "connection", "skills": "skill", "agents": "agent", "channels": "channel"}
+_SIGNS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,11 @@ class Change:
         bodies = (_like(self.before, self.what.body), self.what.body)
         old, new = (yamlfile.dump(body).splitlines() if body else [] for body in bodies)
         return list(difflib.unified_diff(old, new, lineterm="", n=2))[2:]
+
+    def show(self) -> None:
+        say(f"{self} (with --prune)" if self.action == "delete" else str(self))
+        for line in self.difference():
+            say(f"    {line}", _SIGNS.get(line[0]))
 
     def __str__(self) -> str:
         return f"{self.action:7}{self.label}"

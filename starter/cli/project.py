@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from onereply import yamlfile
 from onereply.agent import Agent
@@ -19,12 +19,12 @@ from onereply.skills.connections import parse_connection
 from onereply.skills.spec import SkillSpec
 from onereply.tenant import TenantSettings
 from onereply.yamlfile import Document
+from starter.cli.templates import Instance, Section, fill, is_template
 
 KNOWLEDGE = "knowledge"
 # Hidden files, Office's lock files, and what Windows and editors leave beside a document.
 _LITTER = (".*", "~$*", "*~", "thumbs.db", "desktop.ini", "__pycache__", "__macosx")
 
-Section = BeforeValidator(lambda value: {} if value is None else value)
 Bodies = Annotated[dict[Name, dict[str, Any]], Section]
 
 
@@ -51,6 +51,8 @@ class TenantFile(_Owned):
     connections: Bodies = Field(default_factory=dict)
     channels: Bodies = Field(default_factory=dict)
     skills: Bodies = Field(default_factory=dict)
+    agents: Annotated[dict[Name, Instance], Section] = Field(default_factory=dict)
+    """Those that are made from a template."""
 
 
 class AgentFile(_Owned, Agent):
@@ -101,16 +103,17 @@ def read(paths: Iterable[Path]) -> list[TenantProject]:
     tenants: dict[str, TenantProject] = {}
     files = {file.resolve(): file for path in paths for file in _documents(path)}
     for file in files.values():
-        with file.open("rb") as content:
-            source = yamlfile.load(content.read(yamlfile.MAX_BYTES + 1), str(file))
+        source = yamlfile.read(file)
         if file.stem.lower() == "tenant":
             declared = _checked(TenantFile.parse, source.value, source)
             tenant = tenants.setdefault(declared.tenant, TenantProject(declared.tenant))
             _add_tenant(tenant, declared, source)
             tenant.knowledge = list(_knowledge(file.parent / KNOWLEDGE))
-        else:
+        elif not is_template(source):
             agent = _checked(AgentFile.parse, source.value, source)
             _add_agent(tenants.setdefault(agent.tenant, TenantProject(agent.tenant)), agent.name, source)
+    if not tenants:
+        raise NotFound("these files hold only templates; name the folders of the tenants that use them")
     return list(tenants.values())
 
 
@@ -144,6 +147,10 @@ def _add_tenant(tenant: TenantProject, declared: TenantFile, source: Document) -
         for name, body in bodies.items():
             _checked(PARSERS[kind], body, source, f"{kind}.{name}")
             tenant.items.append(Item(kind, name, body, source, f"{kind}.{name}"))
+    for name, instance in declared.agents.items():
+        filled = fill(source, name, instance)
+        _checked(Agent.parse, filled.value, filled)
+        _add_agent(tenant, name, filled)
 
 
 PARSERS: dict[str, Callable[[Any], Any]] = {

@@ -7,19 +7,28 @@ from starter.cli.client import Api
 from starter.cli.options import Named
 
 
-def publish(api: Api, agent: Named) -> str:
-    return f"{agent} is at version {api.post(f'{agent.path()}/publish')['version']}"
+def publish(api: Api, agent: Named, **options: Any) -> str:
+    return f"{agent} is at version {api.post(f'{agent.path()}/publish', options)['version']}"
+
+
+def roll_back(api: Api, agent: Named, version: int) -> str:
+    copy = api.post(f"{agent.path()}/rollback", {"version": version})["version"]
+    return f"{agent} is at version {copy}, a copy of version {version}"
+
+
+def listed(api: Api, agent: Named) -> list[dict[str, Any]]:
+    return list(api.items(f"{agent.path()}/versions"))
 
 
 def published(api: Api, agent: Named) -> dict[str, Any] | None:
     """The draft, as it was written, from which the latest version was made."""
-    versions = list(api.items(f"{agent.path()}/versions"))
+    versions = listed(api, agent)
     return versions[-1]["source"] if versions else None
 
 
 def previous(api: Api, agent: Named) -> int:
     """The last version that differs from the latest, since the same draft is often published again."""
-    versions = list(api.items(f"{agent.path()}/versions"))
+    versions = listed(api, agent)
     for version in reversed(versions):
         if version["document"] != versions[-1]["document"]:
             return int(version["version"])

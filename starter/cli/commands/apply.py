@@ -5,12 +5,10 @@ from typing import Annotated
 
 import typer
 
-from starter.cli.options import Data, Key, Named, Url
+from starter.cli.options import Data, Key, Named, Paths, Url
 from starter.cli.output import note, say
 
 app = typer.Typer()
-Paths = Annotated[list[Path] | None, typer.Argument(help="Project folders or files (default: this folder).")]
-_SIGNS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @app.command(short_help="Save a project's files to the server.")
@@ -73,9 +71,7 @@ def diff(
         if change and change.action != "set"
     ]
     for change in changes:
-        say(f"{change} (with --prune)" if change.action == "delete" else str(change))
-        for line in change.difference():
-            say(f"    {line}", _SIGNS.get(line[0]))
+        change.show()
     if not changes:
         say("No differences.")
     elif exit_code:

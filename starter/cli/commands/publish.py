@@ -12,14 +12,20 @@ Agent = Annotated[str, typer.Argument(metavar="TENANT/AGENT", show_default=False
 
 
 @app.command()
-def publish(agent: Agent, data: Data = None, url: Url = None, key: Key = None) -> None:
-    """Freeze an agent's draft as the version that customers meet."""
+def publish(
+    agent: Agent,
+    force: Annotated[bool, typer.Option("--force", help="Skip the scenarios. This is audited.")] = False,
+    data: Data = None,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Run a draft's scenarios, and make it the version that customers meet."""
     from starter.cli import versions
     from starter.cli.client import connect
 
     named = Named.parse(agent)
     with connect(data, url, key) as api:
-        say(versions.publish(api, named))
+        say(versions.publish(api, named, force=force))
 
 
 @app.command()
@@ -36,6 +42,4 @@ def rollback(
 
     named = Named.parse(agent)
     with connect(data, url, key) as api:
-        version = version or versions.previous(api, named)
-        copy = api.post(f"{named.path()}/rollback", {"version": version})["version"]
-    say(f"{named} is at version {copy}, a copy of version {version}")
+        say(versions.roll_back(api, named, version or versions.previous(api, named)))

@@ -29,3 +29,10 @@ skills:
   #   effect: read
   #   parameters: {type: object, properties: {service: {type: string}}, required: [service]}
   #   http: {method: POST, url: "https://example.com/price"}
+
+# Conversations that the draft must pass before it is published. `onereply test` runs them too.
+# scenarios:
+#   - name: Tells the opening hours
+#     steps:
+#       - say: When are you open?
+#         expect: {reply_contains: ["9", Friday]}
