@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
+from onereply.store import messages
 from starter.api.app import create_app
 from tests.harness import Gate, eventually, open_site, text_of
 from tests.pages.visitor import conversation_of, host_site, open_widget, say, shows, web_channel
@@ -44,7 +45,8 @@ async def test_a_booking_is_confirmed_by_button_in_the_widget_on_another_origin(
 
 
 async def test_the_widget_keeps_its_history_where_frames_are_denied_storage(site, share_url, page):
-    await page.add_init_script("""if (parent !== window) for (const name of ["localStorage", "sessionStorage"])
+    await page.add_init_script("""if (parent !== window)
+        for (const name of ["localStorage", "sessionStorage"])
         Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });""")
     site.model.script("Hello.")
     async with host_site(share_url) as host:
@@ -151,6 +153,32 @@ async def test_a_message_whose_receipt_was_lost_is_sent_again_and_taken_once(
     site.model.script("Heard that too.")
     await page.unroute_all(behavior="wait")
     await shows(page, "hello", "Heard once.", "unsent", "Heard that too.")
+
+
+async def test_a_message_that_was_listed_and_taken_back_shows_once(site, runtime, share_url, page, tolerated):
+    async def as_when_temporal_is_down(route):
+        await route.fetch()
+        await shows(page, "first", "second")
+        async with runtime.db.write(site.name) as tx:
+            await messages.withdraw(tx, key, f"web:{route.request.post_data_json['id']}")
+        await route.fulfill(status=503)
+
+    tolerated.append("status of 503")
+    gate = Gate("One.")
+    site.model.script(gate, "Two.")
+    await page.goto(share_url)
+    await say(page, "first")
+    await gate.wait()
+    key = (await conversation_of(site)).ref.key
+    await page.route("**/messages", as_when_temporal_is_down, times=1)
+    async with page.expect_response(
+        lambda response: response.status == 202 and "second" in response.request.post_data
+    ):
+        await say(page, "second")
+    gate.open()
+
+    await expect(page.get_by_text("Two.")).to_be_visible()
+    await expect(page.locator(".customer .bubble")).to_have_text(["first", "second"])
 
 
 async def test_markup_from_anyone_stays_text(site, page):

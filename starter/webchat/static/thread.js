@@ -49,6 +49,8 @@ function withdrawChoices() {
   $("log").querySelector(".choices")?.remove();
 }
 
+const listed = (id) => $("log").querySelector(`[data-id="${CSS.escape(id)}"]`);
+
 function dropPending(id) {
   pending.get(id)?.remove();
   pending.delete(id);
@@ -64,7 +66,11 @@ export function showMessage(message, choose) {
     element("button", { className: index ? "" : "primary", onclick: () => choose(button) }, button.title),
   );
   if (buttons.length) node.lastChild.before(element("div", { className: "choices" }, ...buttons));
-  if (message.id) node.dataset.id = message.id;
+  if (message.id) {
+    // The server takes back a message that it could not hand on, and lists its retry under a new number.
+    listed(message.id)?.remove();
+    node.dataset.id = message.id;
+  }
   withdrawChoices();
   dropPending(message.id);
   $("log").append(node);
@@ -73,7 +79,7 @@ export function showMessage(message, choose) {
 export function showPending(message) {
   dropPending(message.id);
   withdrawChoices();
-  if ($("log").querySelector(`[data-id="${message.id}"]`)) return;
+  if (listed(message.id)) return;
   pending.set(message.id, $("pending").appendChild(row({ ...message, role: "customer" }, texts.sending)));
   $("scroller").scrollTop = 0;
 }

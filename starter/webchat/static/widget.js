@@ -74,7 +74,8 @@
     const className = script.dataset.position?.toLowerCase() === "left" ? "left" : "";
     const make = (tag) => Object.assign(document.createElement(tag), { className, hidden: true });
     const draw = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
-    const [button, frame, badge, icon, path] = [make("button"), make("iframe"), make("span"), draw("svg"), draw("path")];
+    const [button, frame, badge] = ["button", "iframe", "span"].map(make);
+    const [icon, path] = ["svg", "path"].map(draw);
     const root = document.body.appendChild(document.createElement(TAG)).attachShadow({ mode: "open" });
     let words = {};
     let unread = 0;
@@ -85,6 +86,7 @@
     root.adoptedStyleSheets = [sheet];
     badge.className = "";
     icon.setAttribute("aria-hidden", "true");
+    icon.setAttribute("viewBox", "0 0 24 24");
     icon.append(path);
     button.append(icon, badge);
     frame.src = address;
