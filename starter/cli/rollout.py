@@ -17,7 +17,8 @@ from starter.cli.project import Item, TenantProject
 
 AT_ONCE = 4
 _UNSEEN = ("secret ", "agent ")
-Each, Answer = TypeVar("Each"), TypeVar("Answer")
+Each = TypeVar("Each")
+Answer = TypeVar("Answer")
 
 
 @dataclass
