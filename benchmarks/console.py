@@ -33,9 +33,8 @@ from starter.stack.temporal import dev_server
 from tests.harness import open_site, run_stack
 
 TARGET_MS, ROUNDS = 200, 5
-WORDS = (
-    "olá quero marcar uma consulta para sábado de manhã quanto custa a limpeza obrigada temos horário".split()
-)
+PHRASE = "olá quero marcar uma consulta para sábado de manhã quanto custa a limpeza obrigada temos horário"
+WORDS = PHRASE.split()
 CALENDAR = {
     "kind": "calendar",
     "hours": "09:00-18:00",

@@ -39,7 +39,7 @@ def _latest(column: Any) -> Any:
     return query.correlate(conversations).scalar_subquery()
 
 
-_KEYS = bindparam("keys", expanding=True)
+_KEYS = bindparam("keys", type_=String, expanding=True)
 _DESCRIBED = select(
     conversations,
     _latest(func.substr(_m.text, 1, 200)).label("last_text"),

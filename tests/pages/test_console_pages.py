@@ -229,6 +229,6 @@ async def test_the_api_reference_lists_every_route(page, site, stack, axe):
     await page.goto(f"{stack.url}/docs")
     paths = (await site.http.get("/openapi.json")).json()["paths"]
     assert set(await page.locator("summary code").all_inner_texts()) == set(paths)
-    broken = "[...document.querySelectorAll('a[href^=\"#\"]')].filter((a) => !document.getElementById(a.hash.slice(1)))"
-    assert await page.evaluate(f"{broken}.length") == 0
+    targets = await page.locator("[href^='#']").evaluate_all("(links) => links.map((a) => a.hash.slice(1))")
+    assert set(targets) <= set(await page.locator("[id]").evaluate_all("(all) => all.map((one) => one.id)"))
     await axe(page)

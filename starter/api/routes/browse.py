@@ -101,8 +101,10 @@ async def follow_tenant(owner: Staffed, who: Who, runtime: Rt) -> StreamingRespo
             with suppress(Unauthorized):  # A revoked key ends its stream.
                 async for changed in looks:
                     await asyncio.shield(runtime.shared(Keyring).holder(who.key_hash))
-                    for event in changed or [None]:
+                    for event in changed:
                         yield event
+                    if not changed:
+                        yield None
 
     return event_stream(events())
 

@@ -151,8 +151,8 @@ export function desk(conversation, { turns, back }) {
       : button("Take over", act("takeover"), "primary"),
   ];
   const about = (state) => [
+    state.customer && h("code", state.customer),
     pairs({
-      Customer: state.customer,
       Channel: state.channel,
       Agent: state.agent,
       Began: when(state.created_at),

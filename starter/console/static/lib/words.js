@@ -54,7 +54,7 @@ export const outcome = (code) => badge(...(OUTCOMES[code] ?? [sentence(code), "w
 /** The server gives web visitors long random ids, which tell a reader nothing. */
 export function customerName({ customer, conversation }) {
   const id = customer ?? conversation;
-  return /^(?=.*[a-z])[\w-]{22,}$/i.test(id) ? `Visitor ${id.slice(-6)}` : id;
+  return /^visitor-[0-9a-f]{20}$/.test(id) ? `Visitor ${id.slice(-6)}` : id;
 }
 
 export const standing = (conversation) => [

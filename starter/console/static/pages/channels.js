@@ -6,8 +6,11 @@ import { sentence } from "../lib/words.js";
 
 const TITLES = { web: "Web chat", whatsapp: "WhatsApp", livechat: "LiveChat", livedesk: "LiveDesk" };
 const HINTS = {
-  allowed_origins: "The sites that may embed the widget, one on each line.",
+  allowed_origins: "The sites that may embed the widget, one on each line. Empty, any site may.",
+  color: "Such as #0f766e.",
   messages_per_minute: "For each visitor.",
+  messages_per_day: "For each visitor.",
+  new_visitors_per_hour: "From one network address.",
 };
 const NEW_SECRET = "+";
 const [kinds, agents] = await Promise.all([get("/console/channel-kinds"), all(`${T}/agents`)]);
@@ -129,7 +132,7 @@ function webLinks({ share_url: url, allowed_origins: origins }) {
       "small",
       origins?.length
         ? `The widget works on ${origins.join(", ")}.`
-        : "No site may embed it yet. Choose Edit, and add yours to the allowed origins.",
+        : "Any site may embed it. To allow only yours, choose Edit and set the allowed origins.",
     ),
     h(
       ".row.loose",
