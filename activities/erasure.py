@@ -1,4 +1,4 @@
-"""Temporal's side of erasure and retention. It deletes a run in the background, so we look until it is gone."""
+"""Temporal's side of erasure and retention. It deletes in the background, so we look until a run is gone."""
 
 import asyncio
 from collections.abc import Iterator
@@ -92,7 +92,7 @@ class Eraser:
         return bool(stale)
 
     async def _reaches(self, run: WorkflowExecution, at: datetime) -> bool:
-        """Whether it holds anything from before then. A later run may, by a late signal or a carried inbox."""
+        """Whether it holds anything from before. A later run may, by a late signal or a carried inbox."""
         if run.start_time <= at:
             return True
         with _unless_gone():
@@ -114,7 +114,7 @@ class Eraser:
         return []
 
     async def _stop(self, ref: ConversationRef, run: WorkflowExecution, at: datetime) -> bool:
-        """What was written since the erasure must still be answered: a turn is let end, and the rest resent."""
+        """What came after the erasure must still be answered: a turn may end, and the rest is resent."""
         if any(row.turn for row in await self._unanswered(ref, at)) and now() < at + _PATIENCE:
             return False
         with _unless_gone():

@@ -1,13 +1,12 @@
 """The agent document."""
 
 from collections import Counter
-from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from onereply.base import Name, Seconds, Strict, Text, TimeZone
+from onereply.base import Money, Name, Seconds, Strict, Text, TimeZone
 from onereply.followups.spec import FollowUps
 from onereply.providers.spec import ModelChoice
 from onereply.scenarios.spec import Scenario
@@ -51,9 +50,9 @@ class Limits(Strict):
     max_skills: int = Field(4, ge=1, le=128)
     """How many skills selection offers by intent."""
     max_turn_tokens: int | None = Field(None, ge=1)
-    max_turn_cost: Decimal | None = Field(None, gt=0)
+    max_turn_cost: Money | None = Field(None, gt=0)
     max_conversation_tokens: int | None = Field(None, ge=1)
-    max_conversation_cost: Decimal | None = Field(None, gt=0)
+    max_conversation_cost: Money | None = Field(None, gt=0)
 
 
 class Texts(Strict):

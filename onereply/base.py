@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
@@ -83,6 +84,8 @@ Name = Annotated[str, Field(pattern=NAME_PATTERN)]
 Text = Annotated[str, BeforeValidator(storable)]
 Seconds = Annotated[float, Field(gt=0, le=10 * 365 * 86400), BeforeValidator(_seconds)]
 """A number of seconds, or a text such as `30m` or `12h`."""
+Money = Annotated[Decimal, Field(le=1_000_000_000, decimal_places=30)]
+"""Bounded, since arithmetic on a number such as 1e999999 stalls a process."""
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Url = Annotated[str, Field(max_length=2048), AfterValidator(_url)]
 

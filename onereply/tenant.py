@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from onereply.base import Seconds, SecretRef, Strict, Text, TimeZone, Url
+from onereply.base import Money, Seconds, SecretRef, Strict, Text, TimeZone, Url
 from onereply.channels.config import ChannelConfig
 from onereply.errors import Forbidden, Invalid
 from onereply.providers.spec import ModelChoice, Price
@@ -31,7 +30,7 @@ class Alerts(Strict):
 
 
 class Budget(Strict):
-    monthly_cost: Decimal | None = Field(None, gt=0)
+    monthly_cost: Money | None = Field(None, gt=0)
     monthly_tokens: int | None = Field(None, ge=1)
     warn_at: float = Field(0.8, gt=0, le=1)
 

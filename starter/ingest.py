@@ -69,7 +69,8 @@ class Ingest:
                 changes = inbound(message, ref.conversation)
                 conversation = await conversations.touch(tx, ref, at, route=route, **changes)
                 if await erased.has(tx, conversation, message.id):
-                    return await tx.rollback()
+                    await tx.rollback()
+                    return
                 row = await messages.add_theirs(tx, ref, message, conversation.seq)
                 if repeated := row.seq != conversation.seq:
                     await tx.rollback()

@@ -19,7 +19,7 @@ class Export(BaseModel):
     customers: list[Record]
     conversations: list[Record]
     records: dict[str, list[Record]]
-    """By kind, such as `messages`, `facts` or `bookings`. A record's `conversation` is a conversation's `key`."""
+    """By kind, such as `messages` or `bookings`. A record's `conversation` is a conversation's `key`."""
 
 
 async def export(runtime: Runtime, tenant: str, channel: str, customer: str, *, linked: bool) -> Export:

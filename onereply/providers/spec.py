@@ -1,11 +1,10 @@
 """How a document names a model."""
 
-from decimal import Decimal
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from onereply.base import Seconds, SecretRef, Strict, Url
+from onereply.base import Money, Seconds, SecretRef, Strict, Url
 from onereply.settings import Settings
 
 DEFAULT_NAMES = {"anthropic": "claude-haiku-5-5", "offline": "planner"}
@@ -14,10 +13,10 @@ DEFAULT_NAMES = {"anthropic": "claude-haiku-5-5", "offline": "planner"}
 class Price(Strict):
     """US dollars for a million tokens."""
 
-    input: Decimal = Field(ge=0)
-    output: Decimal = Field(ge=0)
-    cache_read: Decimal | None = Field(None, ge=0)
-    cache_write: Decimal | None = Field(None, ge=0)
+    input: Money = Field(ge=0)
+    output: Money = Field(ge=0)
+    cache_read: Money | None = Field(None, ge=0)
+    cache_write: Money | None = Field(None, ge=0)
 
 
 class Model(Strict):

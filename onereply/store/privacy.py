@@ -186,7 +186,7 @@ def _age(table: Table) -> ColumnElement[datetime] | None:
 
 
 def _aging() -> list[tuple[Table, ColumnElement[datetime]]]:
-    """Not errands, which are still to be done, nor what stands apart from conversations, such as an opt-out."""
+    """Not errands, which are still to be done, nor what outlasts conversations, such as an opt-out."""
     tables = [table for table in personal_tables() if "conversation" in table.c and table is not errands]
     return [(table, age) for table in tables if (age := _age(table)) is not None]
 

@@ -68,8 +68,8 @@ def erase(
     if not (done["conversations"] or done["records"]):
         raise NotFound(f"nothing is held about {customer} on {channel}")
     say(
-        f"Erased {customer}. Conversations: {done['conversations']}, records: {sum(done['records'].values())}, "
-        f"bookings cancelled: {done['bookings_cancelled']}."
+        f"Erased {customer}. Conversations: {done['conversations']}, "
+        f"records: {sum(done['records'].values())}, bookings cancelled: {done['bookings_cancelled']}."
     )
     if not done["histories_deleted"]:
         note("Temporal is still deleting their histories. A worker sees that through.")
