@@ -47,11 +47,16 @@ RUNNER = SandboxedWorkflowRunner(
 
 async def connect(settings: Settings, address: str | None = None) -> Client:
     """By Temporal's standard settings: `TEMPORAL_ADDRESS`, `TEMPORAL_NAMESPACE`, `TEMPORAL_TLS` and so on."""
-    config = ClientConfig.load_client_connect_config()
+    try:
+        config = ClientConfig.load_client_connect_config()
+    except (OSError, RuntimeError) as error:
+        raise Unavailable(f"The TEMPORAL_* settings cannot be used: {error}") from None
     config["target_host"] = address = address or config.get("target_host") or "127.0.0.1:7233"
     try:
         return await Client.connect(**config, data_converter=data_converter(settings))
-    except RuntimeError:
+    except RuntimeError as error:
+        if config.get("tls") or config.get("api_key"):
+            raise Unavailable(f"No secure connection to Temporal at {address}: {error}") from None
         raise Unavailable(
             f"Temporal does not answer at {address}. Start it with `onereply up`, or set TEMPORAL_ADDRESS."
         ) from None
