@@ -13,21 +13,23 @@ from temporalio.worker import (
 )
 
 _BUSY_AT = 4
-_PAUSE, _PAUSES = 0.01, 30
+# A workflow task has five seconds. A worker that takes more than it can finish in them only repeats work.
+_FULL_AT = 12
+_PAUSE, _PAUSES = 0.01, 50
 _LOCAL_ACTIVITIES = 100
 
 
 class _FinishFirst(CustomSlotSupplier):
-    """The next step of a run that this worker has cached is always taken. Any other run waits, but not for
+    """The next step of a run that this worker has cached goes first. Any other run waits, but not for
     long, while steps pile up here, as they do when the worker or Temporal is short of processor time."""
 
     def __init__(self) -> None:
         self._in_use: set[SlotPermit] = set()
 
     async def reserve_slot(self, ctx: SlotReserveContext) -> SlotPermit:
-        for _ in range(_PAUSES):
-            if ctx.is_sticky or len(self._in_use) < _BUSY_AT:
-                break
+        pauses = _PAUSES if ctx.is_sticky else 0
+        while len(self._in_use) >= (_BUSY_AT if pauses < _PAUSES else _FULL_AT):
+            pauses += 1
             await asyncio.sleep(_PAUSE)  # Slots are released on the SDK's own threads.
         return SlotPermit()
 

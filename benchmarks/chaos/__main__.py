@@ -11,7 +11,7 @@ import uvloop
 from benchmarks.chaos.run import run
 from benchmarks.chaos.sabotage import SABOTAGE
 
-FULL = {"messages": 5000, "kills": 100, "customers": 60}
+FULL = {"messages": 5000, "kills": 100, "customers": 40}
 SHORT = {"messages": 300, "kills": 6, "customers": 24}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
@@ -19,6 +19,9 @@ parser.add_argument("--short", action="store_true", help=f"{SHORT} in place of {
 parser.add_argument("--seed", type=int, default=1, help="fixes each party's choices, but not their timing")
 for name in FULL:
     parser.add_argument(f"--{name}", type=int)
+parser.add_argument(
+    "--minutes", type=float, default=30, help="then stop the traffic, and judge what there is"
+)
 store = parser.add_mutually_exclusive_group()
 store.add_argument("--postgres", action="store_true", help="start a PostgreSQL cluster, and kill it too")
 store.add_argument("--database-url", help="use this scratch PostgreSQL database, which is never killed")
@@ -35,3 +38,5 @@ print(json.dumps(result))
 if result["breaches"]:
     raise SystemExit(1)
 shutil.rmtree(folder)
+if not result["complete"]:
+    raise SystemExit("No promise broke, but the time ran out first.")

@@ -64,8 +64,7 @@ class Killer:
 
     async def _strike_database(self) -> bool:
         if self._database:
-            await asyncio.to_thread(self._database.kill)
-            await asyncio.to_thread(self._database.start)
+            await asyncio.to_thread(self._database.crash)
             return True
         # SQLite dies only with the processes that hold it. What it can do alone is refuse writes for a while.
         if (path := self._cluster.data / "onereply.db").exists():

@@ -45,8 +45,8 @@ class Postgres:
                 raise SystemExit(f"PostgreSQL did not start:\n{self._log()}")
             time.sleep(0.1)
 
-    def kill(self) -> None:
-        """`kill -9` of the server and all its children."""
+    def crash(self) -> None:
+        """`kill -9` of the server and all its children, and a new start."""
         head = psutil.Process(self._server.pid)
         head.suspend()  # So that it starts no child that we would miss.
         family = [head, *head.children()]
@@ -58,6 +58,7 @@ class Postgres:
             with contextlib.suppress(psutil.NoSuchProcess):
                 while process.status() != psutil.STATUS_ZOMBIE:
                     time.sleep(0.01)
+        self.start()
 
     def stop(self) -> None:
         self._run("pg_ctl", "--pgdata=data", "--mode=immediate", "stop").wait()

@@ -46,8 +46,11 @@ async def run(options, folder: Path) -> dict:
             for number in range(options.customers):
                 group.create_task(traffic.customers_one_by_one(chance(number)))
             watch = group.create_task(_watch(traffic, killer))
-            await killer.run(traffic, options.messages, options.kills)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(options.minutes * 60):
+                    await killer.run(traffic, options.messages, options.kills)
             traffic.over = True
+            system.revive()
             watch.cancel()
         await system.ready()
         deadline = time.monotonic() + _SETTLE_SECONDS
@@ -66,6 +69,7 @@ async def run(options, folder: Path) -> dict:
         "seed": options.seed,
         "sabotage": options.sabotage,
         "seconds": round(time.monotonic() - started),
+        "complete": traffic.accepted >= options.messages and killer.kills.total() >= options.kills,
         "messages": traffic.accepted,
         "sent_again": traffic.sent_again,
         "conversations": len(lists),
