@@ -44,10 +44,12 @@ async def say(
         await _idle(runtime, tenant, ref),
         Outgoing(id=id or uuid.uuid4().hex, text=text, staff=True),
     )
-    sent = sent or not outbox.is_outside(tenant, ref.channel)
     async with runtime.db.write(ref.tenant) as tx:
-        if await messages.get_message(tx, ref.key, message.id):
+        if earlier := await messages.get_message(tx, ref.key, message.id):
+            if not sent:
+                messages.require_copy(earlier, "staff")
             return message.id
+        sent = sent or not outbox.is_outside(tenant, ref.channel)
         conversation = await conversations.touch(tx, ref, now(), last_sent=message.id)
         await messages.add_ours(tx, ref.key, message, conversation.seq, "sent" if sent else "sending")
         await _hold(tx, tenant, conversation, actor, idle)

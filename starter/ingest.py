@@ -73,6 +73,8 @@ class Ingest:
                     return
                 row = await messages.add_theirs(tx, ref, message, conversation.seq)
                 if repeated := row.seq != conversation.seq:
+                    if not webhook:
+                        messages.require_copy(row, "notice" if message.notice else "customer")
                     await tx.rollback()
                 elif conversation.seq > _TOO_FEW_TO_COUNT:
                     await _require_room(tx, ref, conversation.seq)

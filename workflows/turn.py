@@ -76,16 +76,21 @@ class TurnRun:
         if self.progress.context.rules.quiet_ms:
             await self._wait_for_quiet()
             await self._admit_more()
-        # A yes counts only with nothing unread behind it.
-        while self.progress.context.call and self._inbox:
+
+    async def _run_held(self) -> bool:
+        """True if the batch has agreed to the held write. A yes counts only with nothing unread behind it."""
+        while self.progress.agreed and self._inbox:
             await self._admit_more()
+        if held := self.progress.agreed:
+            await self._execute([held])
+        return held is not None
 
     async def _answer(self) -> Ending:
         progress = self.progress
-        if held := progress.context.call:
-            await self._execute([held])
+        await self._run_held()
         while (ending := progress.ending or progress.past_a_limit()) is None:
-            if await self._append() and progress.ending:
+            await self._append()
+            if await self._run_held() or progress.ending:
                 continue
             decision = await self._decide()
             if decision.is_final and await self._redraft():

@@ -1,17 +1,36 @@
 """What a turn means for follow-ups: an opt-out, the way back, or the start of a silence."""
 
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from onereply.agent import Agent
 from onereply.base import now
 from onereply.followups.phrases import takes_leave, wants_out
 from onereply.followups.planning import Purpose, schedule
 from onereply.followups.timing import DAY, Quiet
+from onereply.followups.wording import built_in
 from onereply.store import audit, follow_ups
 from onereply.store.db import AnyRow, Tx
 from onereply.tenant import Tenant
 from onereply.turn.said import words_of
-from onereply.turn.types import Report, Turn
+from onereply.turn.types import Ending, Report, Turn
+
+if TYPE_CHECKING:
+    from onereply.runtime import Runtime
+
+
+async def answer_to_wish(runtime: "Runtime", agent: Agent, turn: Turn, rows: list[AnyRow]) -> Ending | None:
+    """The whole reply to a batch that is only STOP or START. It runs no query for any other."""
+    wishes = [wants_out(words_of(row)) if row.role == "customer" else None for row in rows]
+    if turn.ref.debug or None in wishes:
+        return None
+    out, customer_key = bool(wishes[-1]), turn.ref.customer_key(turn.customer)
+    async with runtime.db.read(turn.ref.tenant) as tx:
+        # From someone who has not opted out, "start" is a greeting.
+        meant = any(wishes) or await follow_ups.opted_out_at(tx, customer_key)
+        if not (meant and await _gets_follow_ups(tx, agent, customer_key)):
+            return None
+    return Ending(finish="replied", text=built_in(_purpose(out), turn.language))
 
 
 async def turn_ended(tx: Tx, tenant: Tenant, agent: Agent | None, report: Report, rows: list[AnyRow]) -> None:
@@ -22,7 +41,7 @@ async def turn_ended(tx: Tx, tenant: Tenant, agent: Agent | None, report: Report
     said = [words_of(row) for row in rows if row.role == "customer"]
     wishes = [wish for text in said if (wish := wants_out(text)) is not None]
     if wishes:
-        await _respect(tx, agent, turn, wishes[-1])
+        await _respect(tx, agent, report, wishes[-1])
     if (silence := agent.follow_ups.silence) is None:
         return
     subject = f"silence/{turn.ref.key}"
@@ -53,10 +72,19 @@ async def set_opted_out(tx: Tx, customer_key: str, out: bool, actor: str) -> boo
     return changed
 
 
-async def _respect(tx: Tx, agent: Agent, turn: Turn, out: bool) -> None:
+async def _respect(tx: Tx, agent: Agent, report: Report, out: bool) -> None:
+    """A wish that came with other messages has had the model's reply, so it is confirmed apart."""
+    turn, purpose = report.turn, _purpose(out)
     customer_key = turn.ref.customer_key(turn.customer)
-    if await set_opted_out(tx, customer_key, out, "customer") and (
-        agent.follow_ups.automatic or await follow_ups.any_for(tx, customer_key)
-    ):
-        purpose: Purpose = "opt_out" if out else "opt_in"
+    changed = await set_opted_out(tx, customer_key, out, "customer")
+    confirmed = report.ending.text == built_in(purpose, turn.language)
+    if changed and not confirmed and await _gets_follow_ups(tx, agent, customer_key):
         await schedule(tx, purpose, f"{purpose}-{turn.id}", turn.ref.key, customer_key, now())
+
+
+async def _gets_follow_ups(tx: Tx, agent: Agent, customer_key: str) -> bool:
+    return agent.follow_ups.automatic or await follow_ups.any_for(tx, customer_key)
+
+
+def _purpose(out: bool) -> Purpose:
+    return "opt_out" if out else "opt_in"

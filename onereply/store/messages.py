@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Column, Index, Integer, String, Text, bindparam, case, delete, func, select, update
 
 from onereply.base import now
+from onereply.errors import Conflict
 from onereply.messages import ConversationRef, DebugOptions, Message, Outgoing
 from onereply.store.db import AnyRow, Tx
 from onereply.store.schema import Json, Timestamp, tenant_table
@@ -84,6 +85,12 @@ def _theirs(ref: ConversationRef, message: Message, seq: int) -> dict[str, Any]:
 async def add_theirs(tx: Tx, ref: ConversationRef, message: Message, seq: int) -> AnyRow:
     """The stored message, which is an earlier copy if its `seq` differs."""
     return await tx.one(_ADD, **_theirs(ref, message, seq), status="waiting")
+
+
+def require_copy(earlier: AnyRow, role: str) -> None:
+    """Only the same side can repeat an id. Another's message under it would be dropped as a duplicate."""
+    if earlier.role != role:
+        raise Conflict(f"A message with the role {earlier.role} already has this id.", code="id_taken")
 
 
 async def claim(tx: Tx, ref: ConversationRef, message: Message, seq: int, turn: str | None) -> AnyRow:

@@ -57,7 +57,8 @@ async def admit(tx: Tx, request: Admission) -> tuple[AnyRow, Batch]:
     since = request.turn.since if request.turn else newest(given)
     changes = inbound(given[-1], ref.conversation) if given else {}
     row = await conversations.touch(tx, ref, since, numbers=len(given), **changes)
-    batch = Batch()
+    # A turn that staff have overtaken sends nothing, and a message after their release must get its answer.
+    batch = Batch(full=bool(request.turn and conversations.held_since(row, request.turn.started_at)))
     if request.turn or request.parked or row.hold:
         batch.rows = {one.id: one for one in await messages.of_turn(tx, ref.key, turn) if one.customer}
     if request.parked or row.hold:

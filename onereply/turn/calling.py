@@ -17,6 +17,8 @@ from onereply.turn.record import CallStatus
 
 log = logging.getLogger(__name__)
 Value = TypeVar("Value")
+# It lists the arguments, which may be a whole document, and the workflow carries it to the turn's end.
+MAX_RECEIPT = 1000
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Result:
 
     @classmethod
     def of(cls, status: CallStatus, value: JsonValue, receipt: str | None = None) -> "Result":
+        if receipt and len(receipt) > MAX_RECEIPT:
+            receipt = receipt[:MAX_RECEIPT].rsplit(maxsplit=1)[0] + "…"
         return cls(status, storable(json.dumps(value, ensure_ascii=False)), receipt)
 
     @classmethod

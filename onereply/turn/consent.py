@@ -23,19 +23,6 @@ def verdict_on(hold: Hold, conversation: AnyRow, rows: list[AnyRow], pinned: Pin
     return "agreed" if answer == "yes" else "stands"
 
 
-def note_on(hold: Hold, verdict: Verdict) -> str:
-    if verdict == "void":
-        return (
-            f"The confirmation of {hold.skill} no longer stands, and nothing was done. "
-            "If the customer still wants it, call the skill again."
-        )
-    return (
-        f"This still waits for the customer's plain yes, and is not done: {hold.summary}\n"
-        f"You cannot confirm it. To change it, call {hold.skill} again. If they no longer want it, call "
-        "drop_pending. Otherwise just answer them: the question is asked again for you."
-    )
-
-
 def _heard(row: AnyRow) -> Heard:
     only_words = all(one.kind == "audio" and not one.fault for one in readings_of(row))
     return Heard(

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from onereply.base import now
 from onereply.billing.budgets import allowance
+from onereply.followups.listening import answer_to_wish
 from onereply.guard.holds import Hold
 from onereply.language import spoken
 from onereply.messages import DebugOptions
@@ -16,7 +17,7 @@ from onereply.store import conversations, errands
 from onereply.store.db import AnyRow
 from onereply.tenant import Tenant
 from onereply.turn.admission import admit, in_order
-from onereply.turn.consent import note_on, verdict_on
+from onereply.turn.consent import verdict_on
 from onereply.turn.material import Material, Pinned, query_of
 from onereply.turn.offers import select
 from onereply.turn.record import Recalled, Span
@@ -66,6 +67,10 @@ async def load_context(runtime: "Runtime", request: Admission) -> Context:
             return context
         if not request.answering:
             _read_batch(context, turn, pinned, conversation, rows)
+            if answer := await answer_to_wish(runtime, pinned.agent, turn, rows):
+                # "Stop" may as well mean the held write, which must not be pressed on them again.
+                context.ending = answer.model_copy(update={"line": "declined" if turn.hold else None})
+                turn.hold = None
         known = await material.recollection(turn, pinned.agent)
         memory = [fact.id for fact in known.facts]
         context.recalled = Recalled(recent=known.past.recent, relevant=known.past.relevant, memory=memory)
@@ -146,6 +151,7 @@ def _read_batch(
     verdict = hold and verdict_on(hold, conversation, rows, pinned, unread=context.parked)
     if verdict in ("void", "declined"):
         turn.hold = None
+    turn.lapsed = hold.skill if hold and verdict == "void" else None
     if verdict == "declined":
         context.ending = Ending(finish="replied", line="declined")
     elif all(is_unreadable(row) for row in rows):
@@ -154,5 +160,3 @@ def _read_batch(
         part = CallPart(id=f"held_{turn.id}", name=hold.skill, arguments=hold.arguments)
         context.steps = [Step(kind="calls", message=ModelMessage(role="assistant", parts=[part]))]
         context.call = Call(id=part.id, name=part.name, write=True, held=verdict)
-    elif hold and verdict:
-        context.steps = [Step.note(note_on(hold, verdict))]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from onereply.base import digest, storable
 from onereply.providers.models import Models
 from onereply.providers.spec import Model
+from onereply.skills.control import CALL_HUMAN
 from onereply.turn.material import Material, Pinned, Recollection, query_of
 from onereply.turn.offers import select
 from onereply.turn.prompt import MAX_TRIM, build_request, dialogue, media_of
@@ -89,7 +90,12 @@ async def _read(
     if message.calls:
         message = _with_own_ids(message, ask, known, so_far)
         writes = {name for name, skill in pinned.skills.items() if skill.spec.effect == "write"}
-        calls = [Call(id=call.id, name=call.name[:64], write=call.name in writes) for call in message.calls]
+        calls = [
+            Call(
+                id=one.id, name=one.name[:64], write=one.name in writes, hands_off=one.name == CALL_HUMAN.name
+            )
+            for one in message.calls
+        ]
         return Decision(step=Step(kind="calls", message=message), calls=calls)
     if not draft:
         return Decision(note="Your answer was empty. Write the reply to the customer.")

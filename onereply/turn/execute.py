@@ -141,8 +141,11 @@ class _Call:
         self._enter()
         if entry.status != "started":
             return settled(entry)
-        run = self._run()
-        return await write_once(self.turn, self.skill, run, (self.agreed or wording.propose(run)).summary)
+        run, skill = self._run(), self.skill
+        # A changed skill may call another target, which has never seen this key.
+        if skill and self.agreed and skill.definition != self.agreed.definition:
+            skill = None
+        return await write_once(self.turn, skill, run, (self.agreed or wording.propose(run)).summary)
 
     def _enter(self) -> None:
         """The same call again in this turn gets this write's result, and makes no second one."""

@@ -59,6 +59,11 @@ class Progress:
             self.ending = context.ending or self.ending
         return bool(new)
 
+    @property
+    def agreed(self) -> Call | None:
+        """The call of the held write, from a yes until it is made."""
+        return None if self.answering else self.context.call
+
     def past_a_limit(self) -> Ending | None:
         rules = self.context.rules
         if self._errors >= rules.max_skill_errors:

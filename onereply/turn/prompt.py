@@ -44,6 +44,17 @@ def _situation(pinned: Pinned, turn: Turn, known: Recollection) -> str:
         lines.append(f"Currency: {agent.currency}.")
     if turn.stage:
         lines.append(f"Stage: {turn.stage}.")
+    if hold := turn.hold:
+        lines.append(
+            f"This still waits for the customer's plain yes, and is not done: {hold.summary}\n"
+            f"You cannot confirm it. To change it, call {hold.skill} again. If they no longer want it, call "
+            "drop_pending. Otherwise just answer them: the question is asked again for you."
+        )
+    if turn.lapsed:
+        lines.append(
+            f"The confirmation of {turn.lapsed} that you asked for earlier has lapsed, and ran nothing. "
+            "If the customer still wants it, call the skill again."
+        )
     if known.facts:
         lines.append("What we remember of this customer:")
         lines += [f"- {fact.text} ({fact.at.astimezone(agent.zone):%Y-%m-%d})" for fact in known.facts]

@@ -55,9 +55,8 @@ def review(draft: str, pinned: Pinned, turn: Turn, known: Recollection, dialogue
         return _blocked(Block(guard="sources", draft=draft[:2000], facts=missing[:20]), note)
     if promises_person(draft):
         detail = "The agent told the customer that a person would follow up."
-        return Decision(
-            ending=Ending(finish="handed_off", text=draft, ticket="handoff", detail=detail), facts=facts
-        )
+        ending = Ending(finish="handed_off", text=draft, ticket="handoff", detail=detail)
+        return Decision(ending=ending, facts=facts[:100])
     if (skill := _unconsulted(pinned, turn, current, evidence)) and not only_asks(draft):
         note = (
             f"This question may be answered only from a skill's result. Call {skill}, or ask what you need."

@@ -35,6 +35,8 @@ class Turn(BaseModel):
     offers: list[Offer] = []
     hold: Hold | None = None
     """A write from an earlier turn that still waits for its yes."""
+    lapsed: str | None = None
+    """The skill of one that has expired or changed since it was asked."""
     written: dict[str, str] = {}
     """The ledger keys of this turn's writes, by the fingerprint of their call."""
 
@@ -59,6 +61,7 @@ class Call(BaseModel):
     id: str
     name: str
     write: bool = False
+    hands_off: bool = False
     held: Literal["agreed", "ask_again"] | None = None
     """Set for the held write, which the runtime calls and not the model."""
 
@@ -136,7 +139,7 @@ class Context(BaseModel):
     ending: Ending | None = None
     """Set if the turn needs no model."""
     steps: list[Step] = []
-    """What follows the batch: a note about the held write, or the call of it."""
+    """What follows the batch: the call of the held write."""
     call: Call | None = None
     recalled: Recalled = Recalled()
     spans: list[Span] = []
@@ -176,8 +179,8 @@ class Decision(BaseModel):
 
     @property
     def is_final(self) -> bool:
-        """It replies or writes, so it must not be made without a message that has arrived since."""
-        return self.ending is not None or any(call.write for call in self.calls)
+        """It replies, writes or hands off, so it must take in any message that has arrived since."""
+        return self.ending is not None or any(call.write or call.hands_off for call in self.calls)
 
 
 class Execution(BaseModel):

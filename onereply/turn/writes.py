@@ -27,10 +27,10 @@ def settled(entry: AnyRow) -> Result:
 
 async def write_once(turn: Turn, skill: Skill | None, run: SkillRun, summary: str) -> Result:
     """`skill` is None where an attempt began and the skill has since been changed or taken away."""
-    entry = await _begin(turn, skill, run)
+    entry, overtaken = await _begin(turn, skill, run)
     if entry.status != "started":
         return settled(entry)
-    if skill is None or (entry.attempts > 1 and not skill.spec.idempotent):
+    if skill is None or overtaken or (entry.attempts > 1 and not skill.spec.idempotent):
         result = Result.failure("unknown", "It was begun, and its answer was lost.", "unknown")
     else:
         result = await _attempt(skill, run, summary, entry.attempts)
@@ -38,12 +38,14 @@ async def write_once(turn: Turn, skill: Skill | None, run: SkillRun, summary: st
     return result
 
 
-async def _begin(turn: Turn, skill: Skill | None, run: SkillRun) -> AnyRow:
+async def _begin(turn: Turn, skill: Skill | None, run: SkillRun) -> tuple[AnyRow, bool]:
+    """The write's entry, and whether staff have taken over since an earlier attempt."""
     async with run.runtime.db.write(turn.ref.tenant) as tx:
         conversation = await conversations.touch(tx, turn.ref, turn.since, numbers=0)
         entry = await ledger.start(tx, run.key, turn.ref.key, run.spec.label)
+        overtaken = conversations.held_since(conversation, turn.started_at)
         if entry.attempts == 1:
-            if conversations.held_since(conversation, turn.started_at):
+            if overtaken:
                 raise Superseded
             needs_payment = skill is not None and skill.spec.requires_payment
             if (
@@ -52,7 +54,7 @@ async def _begin(turn: Turn, skill: Skill | None, run: SkillRun) -> AnyRow:
                 and not await paid.authorise(tx, run.customer_key, purpose_of(skill), run.key)
             ):
                 raise SkillError(UNPAID, code="payment_required")
-    return entry
+    return entry, overtaken
 
 
 async def _attempt(skill: Skill, run: SkillRun, summary: str, attempt: int) -> Result:

@@ -5,7 +5,8 @@ import pytest
 from starlette.responses import Response
 
 from onereply.base import now
-from tests.harness import Gate, text_of
+from onereply.store import conversations
+from tests.harness import Gate, eventually, text_of
 from tests.standins.anthropic import call, fail
 
 SLOT = {"service": "cut", "start": "2031-01-04T09:00"}
@@ -196,3 +197,59 @@ async def test_of_two_writes_in_one_step_only_the_first_is_held(site):
 
     assert site.endpoint.received("book") == [{"n": 1}]
     assert site.model.refused == []
+
+
+async def test_the_model_is_told_of_a_held_write_apart_from_the_customers_words(site, asked):
+    chat = await asked()
+    await chat.ask("is there parking?")
+    request = site.model.requests[-1]
+
+    assert [block["text"] for block in request["messages"][-1]["content"]] == ["is there parking?"]
+    assert "still waits" in text_of(request["system"])
+
+
+async def test_a_yes_that_is_appended_before_the_first_model_call_runs_the_write(site, stack, asked):
+    chat = await asked(agent={"messages": {"mode": "append", "quiet_ms": 1500}})
+    run = stack.client.get_workflow_handle(chat.ref.workflow_id)
+
+    async def say(text, then):
+        async def reached():
+            return (await run.query("state"))["phase"] == then
+
+        await run.signal("message", {"id": text, "text": text})
+        await eventually(reached)
+
+    await say("thanks", then="waiting for a pause")
+    # While the row is locked the turn cannot admit the second message, so the yes comes in behind it.
+    async with stack.runtime.db.write(site.name) as tx:
+        await conversations.touch(tx, chat.ref, now(), numbers=0)
+        await say("thank you", then="context")
+        await say("yes", then="context")
+
+    assert (await chat.turns(2))[1]["finish"] == "replied"
+    assert site.endpoint.received("book") == [SLOT]
+
+
+async def test_a_write_with_no_answer_is_not_tried_again_on_a_changed_skill(site):
+    gate = Gate(Response(status_code=504))
+    await site.put("/skills/book", site.skill("book", gate, "write", idempotent=True))
+    await site.publish(skills=[{"use": "book"}])
+    site.model.script(call("book", **SLOT))
+    chat = site.chat()
+    await chat.ask("book a cut")
+    await chat.send("yes")
+    await gate.wait()
+    await site.put("/skills/book", site.skill("elsewhere", {}, "write", idempotent=True) | {"name": "book"})
+    gate.open()
+
+    assert (await chat.turns(2))[1]["finish"] == "handed_off"
+    assert [one.skill for one in site.endpoint.calls] == ["book"]
+
+
+async def test_the_receipt_of_a_long_write_is_cut(site):
+    await site.publish(skills=[site.skill("file", {}, "write", confirm=False)])
+    site.model.script(call("file", text="word " * 19_000), fail(400))
+    receipt = (await site.chat().say("file this")).split("\n\n")[0]
+
+    assert receipt.startswith("Done: File\n- text: word")
+    assert len(receipt) <= 1000

@@ -174,3 +174,16 @@ async def test_the_limit_on_a_message(site, length, status):
     response = await site.http.post(f"{site.path}{site.chat().path}/messages", json={"text": "ก" * length})
     assert response.status_code == status
     assert status == 202 or "8192" in response.json()["error"]["message"]
+
+
+async def test_append_holds_back_a_hand_off_until_the_model_has_seen_the_message(site):
+    await site.publish(messages=APPEND)
+    site.model.script(gate := Gate(call("call_human")), "Glad you found it.")
+    chat = site.chat()
+    await chat.send("a person, please")
+    await gate.wait()
+    await chat.send("never mind, I found it")
+    gate.open()
+
+    assert [(turn["finish"], len(turn["message_ids"])) for turn in await chat.turns(1)] == [("replied", 2)]
+    assert await site.tickets() == []

@@ -109,3 +109,12 @@ async def test_debug_chat_writes_only_when_asked_and_opens_no_ticket(site):
     assert (await debug.turns())[1]["skill_calls"][0]["status"] == "dry_run"
     assert (await debug.ask("a person"))["finish"] == "handed_off"
     assert await site.tickets() == []
+
+
+async def test_fixed_results_past_the_limit_are_refused(site):
+    await site.save()
+    body = {"text": "hello", "results": {"look": "x" * 3_000_000}}
+    response = await site.http.post(f"{site.path}{site.chat(channel='debug').path}/messages", json=body)
+
+    assert response.status_code == 422
+    assert "`results` hold at most" in response.json()["error"]["message"]

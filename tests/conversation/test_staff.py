@@ -1,6 +1,9 @@
 import asyncio
 
-from tests.harness import Gate, text_of
+import pytest
+from starlette.responses import Response
+
+from tests.harness import Gate, eventually, text_of
 from tests.standins.anthropic import call
 
 
@@ -96,3 +99,57 @@ async def test_a_promise_of_a_person_comes_with_one_ticket_and_silences_nothing(
         "replied"
     ]
     assert len(await site.tickets()) == 1
+
+
+async def test_a_message_after_the_release_is_not_appended_to_the_overtaken_turn(site):
+    await site.publish(messages={"mode": "append"})
+    site.model.script(gate := Gate("Too late."))
+    chat = site.chat()
+    await chat.send("hello", id="1")
+    await gate.wait()
+    await chat.staff("takeover")
+    await chat.staff("release")
+    await chat.send("when do you open?", id="2")
+    gate.open()
+
+    turns = [(turn["finish"], turn["message_ids"]) for turn in await chat.turns(2)]
+    assert turns == [("superseded", ["1"]), ("replied", ["2"])]
+
+
+async def test_a_message_after_the_release_does_not_join_a_turn_that_waits_for_quiet(site):
+    await site.publish(messages={"quiet_ms": 1500})
+    chat = site.chat()
+    await chat.staff("takeover")
+    await chat.send("hello")
+
+    async def claimed():
+        return (await chat.messages())[0]["turn"]
+
+    await eventually(claimed)
+    await chat.staff("release")
+    assert (await chat.ask("when do you open?"))["finish"] == "replied"
+
+
+async def test_a_write_with_no_answer_is_not_tried_again_after_a_takeover(site):
+    gate = Gate(Response(status_code=504))
+    await site.publish(skills=[site.skill("book", gate, "write", confirm=False, idempotent=True)])
+    site.model.script(call("book"))
+    chat = site.chat()
+    await chat.send("book")
+    await gate.wait()
+    await chat.staff("takeover")
+    gate.open()
+
+    assert (await chat.turns(1))[0]["finish"] == "superseded"
+    assert len(site.endpoint.calls) == 1
+    assert [ticket["reason"] for ticket in await site.tickets()] == ["write_unknown"]
+
+
+@pytest.mark.parametrize("routes", [("messages", "staff-messages"), ("staff-messages", "messages")])
+async def test_an_id_that_the_other_side_has_used_is_refused_and_not_dropped(site, routes):
+    await site.publish()
+    first, second = (f"{site.path}{site.chat().path}/{route}" for route in routes)
+    answers = [await site.http.post(url, json={"id": "1", "text": "hello"}) for url in (first, first, second)]
+
+    assert [answer.is_success for answer in answers] == [True, True, False]
+    assert (answers[2].status_code, answers[2].json()["error"]["code"]) == (409, "id_taken")

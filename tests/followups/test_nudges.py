@@ -78,14 +78,12 @@ async def test_stop_holds_for_the_customer_until_start(site):
     await site.publish(follow_ups={"reminders": {"before": "1d"}})
     chat, other = site.chat(), site.chat("c2")
     await other.say("Hello", customer="marta")
-    await chat.say("STOP", customer="marta")
-    assert "reply START" in (await with_status(chat, "sent"))[0]["text"]
+    assert "reply START" in await chat.say("STOP", customer="marta")
     assert (await site.get("/customers/api/marta/opt-out"))["opted_out"]
     await later(other)
     assert [each["reason"] for each in await with_status(other, "skipped")] == ["opted_out"]
 
     await chat.say("start", customer="marta")
-    await with_status(chat, "sent", 2)
     await later(other)
     await with_status(other, "sent")
     assert await texts(other) == ["OK.", "How did it go?"]

@@ -13,6 +13,7 @@ from onereply.feed import MessageItem, Reply, ended_turn_of, follow, message_ite
 from onereply.media import files
 from onereply.messages import API, DEBUG, MAX_ATTACHMENTS, Attachment, ConversationRef, Id, Message, Moment
 from onereply.runtime import Runtime
+from onereply.scenarios.spec import MAX_RESULTS_BYTES, results_size
 from onereply.store import erased, messages, stash, turns
 from onereply.turn.execute import result_key
 from onereply.turn.record import Finish, TurnRecord, record_of
@@ -57,6 +58,12 @@ class NewMessage(Strict, coerce_numbers_to_str=True):
     """Debug chat only: really run write skills."""
     results: dict[str, JsonValue] = {}
     """Debug chat only: fixed results by skill name."""
+
+    @model_validator(mode="after")
+    def _results_fit(self) -> Self:
+        if results_size(self.results) > MAX_RESULTS_BYTES:
+            raise ValueError(f"`results` hold at most {MAX_RESULTS_BYTES:,} bytes")
+        return self
 
 
 class Accepted(BaseModel):
