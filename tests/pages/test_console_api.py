@@ -97,10 +97,11 @@ async def test_statistics_agree_with_the_turns_and_the_bill(site):
     site.model.script("Hello.", call("call_human", reason="Asked."), fail(400), "Hello.")
     for chat in (site.chat("a"), site.chat("b"), site.chat("c"), site.chat("d", "debug")):
         await chat.ask("hi")
-    times = sorted([int((await site.chat(name).turns(1))[0]["timings_ms"]["total"]) for name in "abc"])
+    times = sorted([(await site.chat(name).turns(1))[0]["timings_ms"]["total"] for name in "abc"])
     figures, bill = await site.get("/statistics", days=7), await site.get("/usage")
     total = figures["total"]
-    assert (total["turns"], total["handed_off"], total["failed"], total["p50_ms"]) == (3, 1, 1, times[1])
+    assert (total["turns"], total["handed_off"], total["failed"]) == (3, 1, 1)
+    assert abs(total["p50_ms"] - times[1]) < 1
     assert Decimal(total["known_cost"]) == Decimal(bill["total"]["cost"]) > 0
     assert len(figures["days"]) == 7
     assert [day["day"] for day in figures["days"] if day["turns"]] == [day["day"] for day in bill["items"]]

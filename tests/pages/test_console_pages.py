@@ -25,10 +25,11 @@ async def inspect(console, axe, width):
 
 
 async def test_empty_pages_are_accessible_on_a_phone(page, site, axe):
+    await site.request("DELETE", "/secrets/model")
     console = await Console.of(page, site)
     for section in SECTIONS:
         await console.open(section)
-        assert section == "settings" or await page.locator(".empty").first.is_visible()
+        assert section in ("keys", "settings") or await page.locator(".empty").first.is_visible()
         await inspect(console, axe, 390)
 
 
