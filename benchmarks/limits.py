@@ -1,4 +1,4 @@
-"""How long a server under a memory cap takes to refuse input past each limit, beside a request that it accepts.
+"""How soon a server under a memory cap refuses input past each limit, beside a request that it accepts.
 
 python -m benchmarks.limits
 """
