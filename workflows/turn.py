@@ -93,7 +93,7 @@ class TurnRun:
             if await self._run_held() or progress.ending:
                 continue
             decision = await self._decide()
-            if decision.is_final and await self._redraft():
+            if progress.is_final(decision) and await self._redraft():
                 continue
             progress.accept(decision)
             await self._execute(decision.calls)

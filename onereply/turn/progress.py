@@ -100,6 +100,12 @@ class Progress:
         for offer in self.turn.offers:
             self._offers.setdefault(offer.name, offer)
 
+    def is_final(self, decision: Decision) -> bool:
+        """It replies, writes or hands off, so it must take in any message that has arrived since."""
+        second_miss = bool(decision.block and self._blocks)
+        acts = any(call.write or call.hands_off for call in decision.calls)
+        return decision.ending is not None or acts or second_miss
+
     def accept(self, decision: Decision) -> None:
         if decision.failure:
             return self._fall_back(decision.failure)

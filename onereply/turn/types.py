@@ -177,11 +177,6 @@ class Decision(BaseModel):
     trim: int = 0
     spans: list[Span] = []
 
-    @property
-    def is_final(self) -> bool:
-        """It replies, writes or hands off, so it must take in any message that has arrived since."""
-        return self.ending is not None or any(call.write or call.hands_off for call in self.calls)
-
 
 class Execution(BaseModel):
     turn: Turn

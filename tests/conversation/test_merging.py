@@ -176,14 +176,26 @@ async def test_the_limit_on_a_message(site, length, status):
     assert status == 202 or "8192" in response.json()["error"]["message"]
 
 
-async def test_append_holds_back_a_hand_off_until_the_model_has_seen_the_message(site):
+@pytest.mark.parametrize("steps", [[call("call_human")], ["It is $60.", "It is $60."]])
+async def test_append_holds_back_a_hand_off_until_the_model_has_seen_the_message(site, steps):
     await site.publish(messages=APPEND)
-    site.model.script(gate := Gate(call("call_human")), "Glad you found it.")
+    site.model.script(*steps[:-1], gate := Gate(steps[-1]), "Glad you found it.")
     chat = site.chat()
-    await chat.send("a person, please")
+    await chat.send("I need some help")
     await gate.wait()
     await chat.send("never mind, I found it")
     gate.open()
 
     assert [(turn["finish"], len(turn["message_ids"])) for turn in await chat.turns(1)] == [("replied", 2)]
     assert await site.tickets() == []
+
+
+@pytest.mark.parametrize(
+    ("data", "status"),
+    [("aGVs\nbG8=\n", 202), ("!!", 422), ("aGk_-w==", 422), ("data:text/plain;base64,aGk=", 422)],
+)
+async def test_an_attachment_that_is_not_base64_is_refused(site, data, status):
+    await site.publish()
+    body = {"text": "see this", "attachments": [{"media_type": "text/plain", "data": data}]}
+    response = await site.http.post(f"{site.path}{site.chat().path}/messages", json=body)
+    assert response.status_code == status

@@ -1,11 +1,12 @@
 """A conversation: post a message, and read its messages, turns and events."""
 
+import re
 import uuid
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import Base64Bytes, BaseModel, Field, JsonValue, model_validator
+from pydantic import Base64Bytes, BaseModel, Field, JsonValue, field_validator, model_validator
 
 from onereply.base import Strict, Text, Url
 from onereply.errors import Forbidden, NotFound
@@ -23,6 +24,7 @@ from starter.api.fairness import step_aside
 from starter.ingest import require_answerable
 
 router = APIRouter(prefix=C, tags=["Conversations"])
+_BASE64 = re.compile(r"[A-Za-z0-9+/\s]*+[=\s]*+", re.ASCII)
 
 
 class NewAttachment(Strict):
@@ -32,6 +34,14 @@ class NewAttachment(Strict):
     url: Url | None = None
     lat: float | None = Field(None, ge=-90, le=90)
     lng: float | None = Field(None, ge=-180, le=180)
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _only_base64(cls, data: object) -> object:
+        # The decoder skips what it does not know, which would store a damaged file.
+        if isinstance(data, str) and not _BASE64.fullmatch(data):
+            raise ValueError("must be standard base64, with no `data:` prefix")
+        return data
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
