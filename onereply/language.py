@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 # Words that are common in a chat and belong to only one of these languages.
 _WORDS = {
-    "en": "the is are i you my your to for and what how when much can would like want please thanks yes hi hello "
-    "book with have it at on of tomorrow today morning need",
-    "pt": "não nao sim olá ola oi quero queria você voce vocês obrigado obrigada quanto custa pra uma um meu minha "
-    "com é amanhã amanha hoje manhã bom boa tem qual marcar às sou em gostaria pode",
-    "es": "sí hola quiero quisiera usted gracias cuánto cuanto cuesta una mi con es el la los mañana hoy buenos "
-    "buenas tiene cuál cita soy en y puedo puede",
+    "en": "the is are i you my your to for and what how when much can would like want please thanks yes "
+    "hi hello book with have it at on of tomorrow today morning need",
+    "pt": "não nao sim olá ola oi quero queria você voce vocês obrigado obrigada quanto custa pra uma um "
+    "meu minha com é amanhã amanha hoje manhã bom boa tem qual marcar às sou em gostaria pode",
+    "es": "sí hola quiero quisiera usted gracias cuánto cuanto cuesta una mi con es el la los mañana hoy "
+    "buenos buenas tiene cuál cita soy en y puedo puede",
 }
 _COMMON = {language: frozenset(words.split()) for language, words in _WORDS.items()}
 _THAI = re.compile("[\u0e01-\u0e4e]")

@@ -122,7 +122,7 @@ class Outgoing(BaseModel):
     staff: bool = False
     turn: str | None = None
     purpose: str = "reply"
-    """`reply`, `staff`, or a follow-up's purpose: it picks the template where a channel's window has closed."""
+    """`reply`, `staff`, or a follow-up's purpose: it picks the template once a window has closed."""
     variables: dict[str, str] = {}
     """What such a template may fill in."""
     despite_takeover: bool = False

@@ -9,7 +9,7 @@ LineName = Literal["apology", "handoff", "confirm", "done", "declined", "unsure"
 
 _BUILT_IN: dict[str, dict[LineName, str]] = {
     "en": {
-        "apology": "Sorry, something went wrong on our side. I have told the team, and they will get back to you.",
+        "apology": "Sorry, something went wrong. I have told the team, and they will get back to you.",
         "handoff": "I will check with the team, and someone will get back to you here.",
         "confirm": "Shall I go ahead with this?",
         "done": "Done:",

@@ -85,7 +85,7 @@ def text_of(request):
 
 
 class Site:
-    """One tenant, through the API. Paths are relative to the tenant's, and a status past 299 fails the test."""
+    """One tenant, through the API. Paths are relative to the tenant's, and an error fails the test."""
 
     agent = "reception"
 

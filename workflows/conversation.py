@@ -21,7 +21,8 @@ from workflows.policy import FAILED, PATIENTLY, PROMPTLY, cause_of
 from workflows.turn import TurnRun, park_overflow
 
 SEARCH_ATTRIBUTES = {"tenant": "Tenant", "agent": "Agent", "channel": "Channel"}
-_MAX_EVENTS = 2000
+# A worker that takes a run over must replay it well within a workflow task's timeout.
+_MAX_EVENTS = 1000
 _TURNS_PER_MEMORY_UPDATE = 10
 
 
@@ -70,7 +71,7 @@ class Conversation:
 
     @workflow.signal(dynamic=True)
     def receive(self, name: str, arguments: Sequence[RawValue]) -> None:
-        """The signal `message`. Taken raw, so that no payload can fail the workflow task and block the rest."""
+        """The signal `message`. Taken raw, so that no payload can fail the task and block the rest."""
         try:
             if name != "message" or len(arguments) != 1:
                 raise ValueError

@@ -12,8 +12,8 @@ async def _noted(run: SkillRun) -> JsonValue:
 CALL_HUMAN = Skill(
     described(
         name="call_human",
-        description="Hand the conversation to the team: when the customer asks for a person, or when no skill "
-        "or source can answer. The customer is told for you.",
+        description="Hand the conversation to the team: when the customer asks for a person, or when "
+        "no skill or source can answer. The customer is told for you.",
         examples=[
             "I want to talk to a person",
             "can I speak to someone from the team?",

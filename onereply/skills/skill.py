@@ -58,7 +58,7 @@ class Proposal:
     """A write as it is put to the customer."""
 
     summary: str
-    """What will be done, in the customer's language, such as "Haircut with Ana, Saturday, 2 January, 09:00"."""
+    """What will be done, in the customer's language: "Haircut with Ana, Saturday, 2 January, 09:00"."""
     arguments: dict[str, Any]
     """Exactly what a yes runs. They must still fit the skill's schema."""
 

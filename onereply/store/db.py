@@ -42,7 +42,7 @@ def is_passing(error: BaseException) -> bool:
 
 
 class Tx:
-    """Runs statements for one tenant. Build hot statements once, with `bindparam`: their scoping is cached."""
+    """Runs statements for one tenant. Build hot ones once, with `bindparam`: their scoping is cached."""
 
     def __init__(self, db: "Database", connection: AsyncConnection, tenant: str) -> None:
         self.db, self.connection, self.tenant = db, connection, tenant

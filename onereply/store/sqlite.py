@@ -24,7 +24,7 @@ _LOCK_SECONDS = 20
 
 
 class Connection(aiosqlite.Connection):
-    """A statement runs on the event loop if it was quick the last time. A commit waits for the disk, so never."""
+    """A statement runs on the event loop if it was quick the last time. A commit never does."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(partial(_open, path), iter_chunk_size=64)

@@ -69,7 +69,7 @@ async def add_turn(tx: Tx, conversation: str, **row: Any) -> bool:
 
 
 async def outcome_of(tx: Tx, key: str, message: str) -> AnyRow | None:
-    """The `finish` of the turn that covered a message, with its reply's `text` and `extra`, once it has ended."""
+    """The `finish` of the ended turn that covered a message, with its reply's `text` and `extra`."""
     return await tx.first(_OUTCOME, key=key, message=message)
 
 

@@ -16,7 +16,7 @@ MAX_BATCH_CHARACTERS = 120_000
 
 @dataclass
 class Batch:
-    """One customer's messages, up to a size. What follows the first that does not fit waits for the next turn."""
+    """One customer's messages, up to a size. From the first that does not fit, all wait."""
 
     rows: dict[str, AnyRow] = field(default_factory=dict)
     full: bool = False

@@ -117,7 +117,7 @@ def _calls(steps: Dialogue) -> list[SkillCall]:
 
 
 def _carried(report: Report, record: TurnRecord) -> Carried:
-    """The skills that the turn used or, if it only asked something back, the one that it seemed to be after."""
+    """The skills that the turn used or, if it only asked something back, the likeliest one."""
     used = [call.name for call in record.skill_calls if call.name in record.skills_offered]
     likely = [offer.name for offer in report.offers if offer.why == "intent"][:1]
     skills = [name for name in dict.fromkeys(used or likely) if name not in RESERVED]

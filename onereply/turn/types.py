@@ -1,4 +1,4 @@
-"""What passes between the workflow and the stages of a turn. It is stored in histories: add fields with defaults."""
+"""What passes between the workflow and a turn's stages. Histories hold it: add fields with defaults."""
 
 from datetime import datetime
 from typing import Literal

@@ -18,7 +18,8 @@ def event_stream(events: AsyncIterator[Event | None]) -> StreamingResponse:
             else:
                 number = f"id: {event.seq}\n" if event.seq else ""
                 # Some clients split lines on Unicode's separators too.
-                yield f"{number}event: {event.name}\ndata: {event.data.model_dump_json(ensure_ascii=True)}\n\n"
+                data = event.data.model_dump_json(ensure_ascii=True)
+                yield f"{number}event: {event.name}\ndata: {data}\n\n"
 
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
     return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)

@@ -96,7 +96,7 @@ async def post_message(
     response: Response,
     wait: Annotated[float, Query(ge=0, le=600)] = 0,
 ) -> Answered | Accepted:
-    """With `wait`, 200 and the reply of the turn that covered this message, if it ends in that many seconds."""
+    """With `wait`, 200 and the reply of the turn that covered this message, if it ends in time."""
     if ref.channel not in (API, DEBUG):
         raise Forbidden(f"Only the channels {API} and {DEBUG} take messages here.", code="wrong_channel")
     require_answerable(owner, ref, body.text)

@@ -56,7 +56,7 @@ class TicketChange(Strict):
 
 @router.post(C + "/takeover")
 async def take_over(ref: Ref, owner: Staffed, who: Who, runtime: Rt) -> Holder:
-    """Silence the agent until a release, the ticket's resolution, or `takeover_idle` with no word from staff."""
+    """Silence the agent until a release, the ticket's resolution, or `takeover_idle` of silence."""
     agent_state(owner, ref.agent)
     await staff.take_over(runtime, ref, who.name)
     return Holder(held_by="staff")
