@@ -33,10 +33,14 @@ def require_simple(body: bytes) -> None:
     """Judged before parsing, which for a body of small values takes thirty times its size."""
     if body.count(b"[") + body.count(b"{") <= MAX_DEPTH and body.count(b",") < MAX_VALUES:
         return
+    too_many = Invalid(f"JSON may hold at most {MAX_VALUES} values.")
+    if body.count(b'"') >= 2 * _MAX_STRINGS + body.count(b"\\"):  # Counting is quicker than matching.
+        raise too_many
     skeleton, strings = _STRINGS.subn(b"", body, _MAX_STRINGS)
-    brackets = skeleton.translate(None, _NOT_BRACKETS)
-    if strings == _MAX_STRINGS or max(skeleton.count(b","), len(brackets) // 2) >= MAX_VALUES:
-        raise Invalid(f"JSON may hold at most {MAX_VALUES} values.")
+    if strings == _MAX_STRINGS or skeleton.count(b",") >= MAX_VALUES:
+        raise too_many
+    if len(brackets := skeleton.translate(None, _NOT_BRACKETS)) >= 2 * MAX_VALUES:
+        raise too_many
     depth = 0
     for bracket in brackets:
         depth += 1 if bracket in b"[{" else -1
