@@ -55,7 +55,7 @@ def seconds_trying() -> float:
 
 
 def _failure(error: Exception) -> ApplicationError:
-    """A history keeps this, so of an unexpected error it gives the type alone: the text may quote a customer."""
+    """A history keeps this. An unexpected error may quote a customer, so it gives only its type."""
     kind = type(error).__name__
     if isinstance(error, Erased):
         return ApplicationError(error.message, type=ERASED, non_retryable=True)

@@ -59,7 +59,7 @@ class Rig:
                 await asyncio.sleep(0.1)
 
     async def product(self, name: str, *, embeddings: bool = True) -> Runtime:
-        """Publishes the agent in a store of its own, starts a worker on it, and gives our view of that store."""
+        """Publishes the agent in a store of its own and starts a worker on it."""
         settings = Settings(data=self.folder / name, task_queue=name, admin_key=KEY, database_url=None)
         if embeddings and not await asyncio.to_thread(model.fetch, settings):
             raise SystemExit("The embedding model could not be fetched.")

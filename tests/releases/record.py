@@ -122,7 +122,7 @@ async def record(folder):
         unnamed = re.sub(r'"\d+@[^"]+"', '"worker"', json.dumps(histories))
         (folder / "histories.json.gz").write_bytes(gzip.compress(unnamed.encode(), mtime=0))
         (folder / "onereply.db.gz").write_bytes(gzip.compress((data / "copy.db").read_bytes(), mtime=0))
-        (folder / "openapi.json").write_text(json.dumps(openapi, ensure_ascii=False, sort_keys=True) + "\n")
+        (folder / "openapi.json").write_text(json.dumps(openapi, ensure_ascii=False, indent=1) + "\n")
 
 
 if __name__ == "__main__":
