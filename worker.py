@@ -1,6 +1,7 @@
 """The worker: builds the clients once, registers workflows and activities, and runs."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Callable
@@ -98,7 +99,7 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
         tasks = [
             asyncio.create_task(errands.dispatch_for_ever()),
             asyncio.create_task(Sweep(runtime, client).for_ever()),
-            asyncio.create_task(runtime.shared(Models).warm()),
+            asyncio.create_task(_warm(runtime)),
         ]
         try:
             yield worker
@@ -106,6 +107,13 @@ async def running(runtime: Runtime, client: Client) -> AsyncIterator[Worker]:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+
+
+async def _warm(runtime: Runtime) -> None:
+    await runtime.shared(Models).warm()
+    # All that is loaded by now lives for ever, and a turn's own objects are freed without the collector.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 async def _has_search_attributes(client: Client) -> bool:

@@ -88,8 +88,7 @@ class Embeddings:
             return None
         lane = self._urgent if len(texts) <= _URGENT_TEXTS else self._bulk
         wanted = [self._request(text, lane) for text in texts]
-        if lane.waiting and (lane.task is None or lane.task.done()):
-            lane.task = asyncio.create_task(self._work(lane, self._encoder))
+        self._wake(lane)
         vectors = []
         for item in wanted:
             # Others may wait for the same text, so a cancelled caller must not cancel it.
@@ -97,6 +96,16 @@ class Embeddings:
                 return None
             vectors.append(vector)
         return np.stack(vectors)
+
+    def expect(self, text: str) -> None:
+        """Start on a text that will soon be asked for, while the caller does other work."""
+        if self._encoder:
+            self._request(text, self._urgent)
+            self._wake(self._urgent)
+
+    def _wake(self, lane: _Lane) -> None:
+        if self._encoder and lane.waiting and (lane.task is None or lane.task.done()):
+            lane.task = asyncio.create_task(self._work(lane, self._encoder))
 
     def _request(self, text: str, lane: _Lane) -> Vectors | asyncio.Future[Vectors | None] | None:
         text = storable(text.strip()[:_MAX_CHARACTERS]) or "."  # Endpoints refuse an empty text.

@@ -1,5 +1,6 @@
 """Stages 2 and 3: admit the batch, pin the version, recall the past and select the skills."""
 
+import asyncio
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from onereply.language import spoken
 from onereply.messages import DebugOptions
 from onereply.outbox import Typing
 from onereply.providers.models import Models
+from onereply.search.embeddings import Embeddings
 from onereply.store import conversations, errands
 from onereply.store.db import AnyRow
 from onereply.tenant import Tenant
@@ -43,6 +45,7 @@ async def load_context(runtime: "Runtime", request: Admission) -> Context:
     material, spans = runtime.shared(Material), list[Span]()
     with timed(spans, "context"):
         tenant = await runtime.directory.tenant(request.ref.tenant)
+        await _expect_selection(runtime, tenant, request)
         conversation, rows, parked = await _admit(runtime, tenant, request)
         if not rows:
             return Context(parked=parked)
@@ -80,6 +83,19 @@ async def load_context(runtime: "Runtime", request: Admission) -> Context:
         turn.offers = await select(runtime, pinned, turn, query_of(rows), known.past, kept, held)
     context.spans = spans
     return context
+
+
+async def _expect_selection(runtime: "Runtime", tenant: Tenant, request: Admission) -> None:
+    """A lone message that selection will need is embedded while its claim is written."""
+    agent = await runtime.directory.published(tenant, request.ref.agent)
+    if (
+        agent
+        and len(agent.skills) > agent.limits.max_skills
+        and len(request.messages) == 1
+        and not request.turn
+    ):
+        runtime.shared(Embeddings).expect(request.messages[0].text)
+        await asyncio.sleep(0)
 
 
 async def _admit(runtime: "Runtime", tenant: Tenant, request: Admission) -> tuple[AnyRow, list[AnyRow], bool]:

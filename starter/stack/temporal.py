@@ -162,6 +162,7 @@ class _Server:
         # A session of its own keeps Ctrl-C from it, so that the worker can finish before it goes.
         # The client's TEMPORAL_* variables would point the server's own set-up calls elsewhere.
         environment = {key: value for key, value in os.environ.items() if not key.startswith("TEMPORAL_")}
+        environment.setdefault("GOGC", "300")  # Its heap is small, so by default it collects without pause.
         with self.output.open("ab") as output:
             return subprocess.Popen(
                 ["/bin/sh", "-c", TETHER, "temporal", *self.command],
