@@ -123,6 +123,7 @@ class TurnRun:
             request.messages = self._inbox.take()
         request.parked, self._inbox.parked = self._inbox.parked, False
         load, summary = ContextActivities.load_context, "context and skills"
+        context: Context
         if request.turn is None:
             # Short, safe to repeat, and on every reply's path, so it is spared the trip through the server.
             context = await workflow.execute_local_activity_method(
@@ -178,7 +179,7 @@ class TurnRun:
 
     async def _decide(self) -> Decision:
         self.phase = "decide"
-        decision = await workflow.execute_activity_method(
+        decision: Decision = await workflow.execute_activity_method(
             DecideActivities.call_model,
             self.progress.ask(),
             summary=f"model: {self.progress.model}",
