@@ -56,7 +56,7 @@ services:
       start_period: 60s
 
   postgres:
-    image: pgvector/pgvector:pg17
+    image: postgres:17
     restart: unless-stopped
     command: [postgres, -c, max_connections=400]
     shm_size: 256mb

@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import json
 import random
+import re
 import time
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from tests.harness import Site
 OUTSIDE, SECRET = "outside", "a secret of the run"
 _LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 _PATIENCE = 60
+_ASKED = re.compile(r"code: (zq[a-z]+)")
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Talk:
     """The texts by id, in the order of their acknowledgement."""
     agreed: dict[str, float] = field(default_factory=dict)
     """When the first yes to each write's question left, by the write's code."""
+    talked_over: set[str] = field(default_factory=set)
+    """Writes whose yes had no answer before the customer went on. A yes with more behind it is no consent."""
 
     @property
     def path(self) -> str:
@@ -75,8 +79,8 @@ class _Customer:
                 await asyncio.sleep(chance.choice([0, 0, 0, 0.05, 0.3]))
         reply = await self._ask(key := code(), f"{verb} {key}", expect=key)
         # After a crash, a yes that may have come before its question was recorded is asked for again.
-        while reply and reply["buttons"] and key in reply["text"]:
-            reply = await self._answer(key, reply["buttons"][0]["id"])
+        while reply and reply["buttons"]:
+            reply = await self._answer(_ASKED.findall(reply["text"])[-1], reply["buttons"][0]["id"])
         if chance.random() < 0.3:
             self._traffic.sent_again += 1
             await self._post(chance.choice(self._bodies))
@@ -89,19 +93,22 @@ class _Customer:
         self._talk.agreed.setdefault(write, time.monotonic())
         if answer == "twice":
             await self._send(self._traffic.code(), "yes")
-        return await self._ask(key, "yes", button=button if answer == "tap" else None)
+        reply = await self._ask(key, "yes", button=button if answer == "tap" else None)
+        if reply is None and not self._traffic.over:
+            self._talk.talked_over.add(write)
+        return reply
 
     async def _ask(self, key: str, text: str, expect: str = "", button: str | None = None) -> dict | None:
         """The reply, unless the customer tires of waiting. The judge finds out whether one ever came."""
         inbox = self._traffic.services.sent[self._talk.name]
-        seen = len(inbox)
+        seen = {one["id"] for one in inbox}
         body = await self._send(key, text, button)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE):
                 while self._talk.channel != OUTSIDE:
                     if "finish" in (answer := await self._post(body, wait=10)):
                         return answer["reply"]
-                while not (replies := [one for one in inbox[seen:] if expect in one["text"]]):
+                while not (replies := [r for r in inbox if r["id"] not in seen and expect in r["text"]]):
                     if self._traffic.over:
                         return None
                     await asyncio.sleep(0.05)

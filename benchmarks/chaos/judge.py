@@ -84,6 +84,6 @@ def _of_writes(talk: Talk, listed: Listed, services: Services) -> Iterator[Breac
             yield "write without its yes", write.code
     # A question that was asked again may have had another answer, or none.
     asked = Counter(re.findall(r"zq[a-z]+", " ".join(r["text"] for r in listed.replies if r["buttons"])))
-    for code in set(talk.agreed) - set(made) - doubted - services.refused_writes:
+    for code in set(talk.agreed) - talk.talked_over - set(made) - doubted - services.refused_writes:
         if asked[code] == 1 and not any(turn["finish"] == "model_error" for turn in listed.turns):
             yield "yes ignored", code

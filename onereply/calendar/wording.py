@@ -4,6 +4,7 @@ from datetime import date
 from typing import Literal
 
 from onereply.calendar.booking import Booking
+from onereply.language import primary
 
 Deed = Literal["book", "booked", "move", "moved", "cancel", "cancelled"]
 
@@ -57,17 +58,28 @@ def weekday(day: date, language: str) -> str:
     return format_date(day, "EEEE", language.replace("-", "_"))
 
 
-def summary(deed: Deed, booking: Booking, language: str, before: Booking | None = None) -> str:
-    """Names the weekday and the whole date, so that a misread "tomorrow" shows before it is booked."""
+def _words(language: str) -> dict[str, str]:
+    return _WORDS.get(primary(language), _WORDS["en"])
+
+
+def about(booking: Booking, language: str) -> dict[str, str]:
+    """With the weekday and the whole date: "tomorrow" can be misread, and a reminder read late."""
     from babel.dates import format_date, format_time
 
-    locale = language.replace("-", "_")
-    words = _WORDS.get(locale.partition("_")[0], _WORDS["en"])
+    locale, local = language.replace("-", "_"), booking.local
+    day = format_date(local.date(), "full", locale)
+    time = format_time(local.time(), "short", locale=locale).replace("\u202f", " ")
+    return {
+        "name": booking.name or "",
+        "service": booking.service or "",
+        "practitioner": booking.practitioner,
+        "when": _words(language)["when"].format(date=day, time=time),
+        "date": day,
+        "time": time,
+    }
 
-    def when(each: Booking) -> str:
-        local = each.local
-        clock = format_time(local.time(), "short", locale=locale).replace("\u202f", " ")
-        return words["when"].format(date=format_date(local.date(), "full", locale), time=clock)
 
-    what = words["what"].format(service=booking.service, practitioner=booking.practitioner, name=booking.name)
-    return words[deed].format(what=what, when=when(booking), before=before and when(before))
+def summary(deed: Deed, booking: Booking, language: str, before: Booking | None = None) -> str:
+    words, parts = _words(language), about(booking, language)
+    earlier = before and about(before, language)["when"]
+    return words[deed].format(what=words["what"].format_map(parts), when=parts["when"], before=earlier)

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from onereply.agent import Agent
 from onereply.calendar.booking import Booking
+from onereply.calendar.wording import about
 from onereply.followups import wording
 from onereply.followups.timing import DAY
 from onereply.payments.money import spelled
@@ -43,7 +44,7 @@ async def draft(tx: Tx, tenant: Tenant, agent: Agent, conversation: AnyRow, row:
         return Draft(wording.built_in(row.purpose, language))
     if row.purpose == "reminder" and spec.reminders:
         booking = await _booking(tx, row)
-        variables |= wording.about(booking, language)
+        variables |= about(booking, language)
         note = (
             f"It is about the booking {booking.id} ({booking.service} with {booking.practitioner}, "
             f"{booking.local:%A %Y-%m-%d %H:%M}), and so is their answer unless they name another."

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 
-from onereply.calendar.booking import Booking
 from onereply.followups.spec import PLACEHOLDER, Worded
 from onereply.language import primary
 
 _BUILT_IN = {
     "en": {
-        "when": "{date}, at {time}",
         "reminder": "A reminder: {service} with {practitioner} for {name} on {when}. "
         "If you need to move or cancel it, just reply here.",
         "unpaid": "We have not yet received the {amount} for {what}. You can pay here: {url}",
@@ -19,7 +17,6 @@ _BUILT_IN = {
         "opt_in": "You will get reminders and follow-ups again.",
     },
     "pt": {
-        "when": "{date}, às {time}",
         "reminder": "Lembrete: {service} com {practitioner} para {name}, {when}. "
         "Se precisar remarcar ou cancelar, é só responder aqui.",
         "unpaid": "Ainda não recebemos o pagamento de {amount} ({what}). Você pode pagar aqui: {url}",
@@ -30,7 +27,6 @@ _BUILT_IN = {
         "opt_in": "Você voltará a receber lembretes e avisos.",
     },
     "es": {
-        "when": "{date}, a las {time}",
         "reminder": "Recordatorio: {service} con {practitioner} para {name} el {when}. "
         "Si necesita cambiar o cancelar la cita, responda aquí.",
         "unpaid": "Aún no recibimos el pago de {amount} ({what}). Puede pagar aquí: {url}",
@@ -41,7 +37,6 @@ _BUILT_IN = {
         "opt_in": "Volverá a recibir recordatorios y avisos.",
     },
     "th": {
-        "when": "{date} เวลา {time}",
         "reminder": "แจ้งเตือนนัด: {service} กับ {practitioner} สำหรับ {name} {when} "
         "หากต้องการเลื่อนหรือยกเลิกนัด ตอบกลับทางนี้ได้เลยค่ะ",
         "unpaid": "ยังไม่ได้รับชำระเงิน {amount} สำหรับ {what} ค่ะ ชำระได้ที่ {url}",
@@ -61,20 +56,3 @@ def worded(purpose: str, spec: Worded, language: str, variables: Mapping[str, st
     text = spec.own(language) or f"{built_in(purpose, language)}\n\n{built_in('way_out', language)}"
     # In one pass, so that braces in a customer's name stay as they are.
     return PLACEHOLDER.sub(lambda found: variables[found[1].lower()], text)
-
-
-def about(booking: Booking, language: str) -> dict[str, str]:
-    """With the whole date and never "tomorrow", since a reminder may be sent or read late."""
-    from babel.dates import format_date, format_time
-
-    locale, local = language.replace("-", "_"), booking.local
-    date = format_date(local.date(), "full", locale)
-    time = format_time(local.time(), "short", locale=locale).replace("\u202f", " ")
-    return {
-        "name": booking.name or "",
-        "service": booking.service or "",
-        "practitioner": booking.practitioner,
-        "when": built_in("when", language).format(date=date, time=time),
-        "date": date,
-        "time": time,
-    }

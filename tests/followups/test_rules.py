@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from onereply.calendar.booking import Booking
 from onereply.calendar.slots import exists
+from onereply.calendar.wording import about
 from onereply.errors import Invalid
 from onereply.followups import wording
 from onereply.followups.phrases import takes_leave, wants_out
@@ -179,7 +180,7 @@ def test_each_language_words_the_booking_and_names_words_that_work(language, whe
     at = lisbon("2027-01-04T10:00")
     who = {"practitioner_key": "bia", "practitioner": "Bia", "service": "Corte", "name": "{time}"}
     booking = Booking(id="b", connection="c", starts_at=at, ends_at=at, timezone=LISBON.key, **who)
-    text = wording.worded("reminder", Reminders(before="1d"), language, wording.about(booking, language))
+    text = wording.worded("reminder", Reminders(before="1d"), language, about(booking, language))
     assert all(part in text for part in (when, "Corte", "Bia", "{time}"))
     assert wants_out(text.split()[-1]) is True
     assert wants_out(wording.built_in("opt_out", language).split()[-1]) is False

@@ -109,7 +109,7 @@ async def follow_tenant(owner: Staffed, who: Who, runtime: Rt) -> StreamingRespo
     return event_stream(events())
 
 
-@router.get(T + "/statistics", tags=["usage"])
+@router.get(T + "/statistics", tags=["Usage"])
 async def get_statistics(
     owner: Owned, runtime: Rt, days: Annotated[int, Query(ge=1, le=92)] = 30, agent: _Name = None
 ) -> Statistics:
@@ -117,7 +117,7 @@ async def get_statistics(
     return await statistics(runtime, owner, days, agent)
 
 
-@router.get(T + "/calendars", tags=["calendar"])
+@router.get(T + "/calendars", tags=["Calendar"])
 async def list_calendars(owner: Staffed, paging: Paging) -> Page[CalendarItem]:
     """The calendar connections, as much of them as reception needs."""
     return paging.slice(

@@ -18,7 +18,7 @@ from onereply.errors import TryLater, Unavailable
 from onereply.messages import ConversationRef, Id
 from starter.api.deps import NamePath, Page, Rt, Staffed, T, Who
 
-router = APIRouter(prefix=T + "/calendars/{connection}", tags=["calendar"])
+router = APIRouter(prefix=T + "/calendars/{connection}", tags=["Calendar"])
 
 
 def _written_out(value: Any) -> Any:

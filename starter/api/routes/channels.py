@@ -17,7 +17,7 @@ from onereply.store import audit, tenants
 from onereply.tenant import Tenant
 from starter.api.deps import NamePath, Owned, Page, Paging, Rt, T, Who
 
-router = APIRouter(prefix=f"{T}/channels", tags=["channels"])
+router = APIRouter(prefix=f"{T}/channels", tags=["Channels"])
 
 
 class Channel(BaseModel):

@@ -18,7 +18,7 @@ from onereply.knowledge.vectors import passages_of
 from onereply.store import knowledge
 from starter.api.deps import NamePath, Owned, Page, Paging, Rt, Staffed, T
 
-router = APIRouter(tags=["knowledge"])
+router = APIRouter(tags=["Knowledge"])
 
 _BASE = f"{T}/knowledge/{{base}}"
 _DOCUMENT = f"{_BASE}/documents/{{name}}"

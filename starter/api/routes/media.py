@@ -11,7 +11,7 @@ from onereply.media.files import essence
 from onereply.store import media
 from starter.api.deps import Rt, Staffed, T
 
-router = APIRouter(tags=["media"])
+router = APIRouter(tags=["Media"])
 
 # The sender chose the type. Only those that a browser can never run as a page are kept.
 _PASSIVE = {

@@ -17,7 +17,7 @@ from onereply.store.db import Tx
 from onereply.tenant import Tenant
 from starter.api.deps import NamePath, Owned, Page, Paging, Rt, Staffed, T, Who
 
-router = APIRouter(prefix=T + "/customers/{channel}/{customer:path}", tags=["memory"])
+router = APIRouter(prefix=T + "/customers/{channel}/{customer:path}", tags=["Memory"])
 
 _Wording = Annotated[
     str,

@@ -6,7 +6,7 @@ from fastapi.responses import PlainTextResponse
 from onereply.errors import Forbidden
 from starter.api.deps import Rt, Who
 
-router = APIRouter(tags=["server"])
+router = APIRouter(tags=["Server"])
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -10,7 +10,7 @@ from onereply.payments import webhook
 from onereply.store import payments
 from starter.api.deps import NamePath, Page, Paging, Rt, Staffed, T
 
-router = APIRouter(prefix=T, tags=["payments"])
+router = APIRouter(prefix=T, tags=["Payments"])
 
 
 class Payment(BaseModel):

@@ -14,7 +14,7 @@ from onereply.runtime import Runtime
 from onereply.store.db import EVERY_TENANT
 from starter.api.deps import Owned, Rt, T, Who
 
-router = APIRouter(tags=["usage"])
+router = APIRouter(tags=["Usage"])
 
 _Name = Annotated[str | None, Query(pattern=NAME_PATTERN)]
 

@@ -25,7 +25,7 @@ async def _polling(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-router = APIRouter(tags=["webhooks"], lifespan=_polling)
+router = APIRouter(tags=["Webhooks"], lifespan=_polling)
 
 
 async def _hook(request: Request) -> Hook:
