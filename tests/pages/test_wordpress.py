@@ -20,7 +20,7 @@ WORDPRESS = Path("/usr/share/wordpress")
 MARIADB = shutil.which("mariadbd") or shutil.which("/usr/sbin/mariadbd")
 pytestmark = pytest.mark.skipif(
     not (WORDPRESS.is_dir() and MARIADB and shutil.which("php")),
-    reason="needs Debian's wordpress, php-cli, php-mysql and mariadb-server",
+    reason="needs Debian's wordpress, php-cli, php-mysql and mariadb-server-core",
 )
 
 FILES = {
