@@ -1,7 +1,6 @@
 """Local Whisper, by faster-whisper. It blocks, and needs the extra `whisper`."""
 
 import io
-import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -11,19 +10,19 @@ import numpy as np
 from ctranslate2.specs import WhisperSpec  # type: ignore[import-untyped]
 from faster_whisper import WhisperModel  # type: ignore[import-untyped]
 from filelock import FileLock
-from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from onereply.base import digest
 from onereply.errors import Invalid, TooLarge, Unavailable
+from onereply.hub import Source
 
 MAX_SECONDS = 300
 _RATE = 16_000
 # FFmpeg also knows playlists, which would have it open files and addresses that the sender names.
 _CONTAINERS = "ogg,mp3,mov,wav,matroska,flac,aac,amr,caf"
 _COPIED = ("tokenizer.json", "preprocessor_config.json")
-_FILES = [*_COPIED, "config.json", "generation_config.json", "vocabulary.*", "model.safetensors", "model.bin"]
+_CONVERTED = ("model.bin", "config.json", "vocabulary.json", "vocabulary.txt")
 
 
 def decode(data: bytes) -> NDArray[np.float32]:
@@ -43,11 +42,10 @@ def decode(data: bytes) -> NDArray[np.float32]:
     return np.concatenate(parts)
 
 
-def _convert(source: Path, target: Path) -> None:
+def _convert(source: Source, target: Path) -> None:
     """Transformers' safetensors to CTranslate2's format. Its own converter needs torch; this needs numpy."""
-    config = json.loads((source / "config.json").read_text())
-    generation = json.loads((source / "generation_config.json").read_text())
-    weights = {name: w.astype(np.float32) for name, w in load_file(source / "model.safetensors").items()}
+    weights = {name: w.astype(np.float32) for name, w in load_file(source.path("model.safetensors")).items()}
+    config, generation = source.settings("config.json"), source.settings("generation_config.json")
 
     def linear(spec: Any, *names: str) -> None:
         spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
@@ -84,7 +82,7 @@ def _convert(source: Path, target: Path) -> None:
     spec.decoder.embeddings.weight = weights["model.decoder.embed_tokens.weight"]
     spec.decoder.projection.weight = weights["model.decoder.embed_tokens.weight"]
 
-    tokenizer = json.loads((source / "tokenizer.json").read_text(encoding="utf-8"))
+    tokenizer = source.settings("tokenizer.json")
     ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
     tokens = sorted(ids, key=ids.get)
     spec.register_vocabulary(tokens + [f"<|{n * 0.02:.2f}|>" for n in range(config["vocab_size"] - len(ids))])
@@ -94,13 +92,7 @@ def _convert(source: Path, target: Path) -> None:
     spec.config.alignment_heads = generation.get("alignment_heads", [])
     spec.validate()
     spec.optimize(quantization="int8")
-
-    draft = target.with_suffix(".new")
-    draft.mkdir(exist_ok=True)
-    spec.save(str(draft))
-    for name in _COPIED:
-        shutil.copyfile(source / name, draft / name)
-    draft.rename(target)
+    spec.save(str(target))
 
 
 def prepare(model: str, cache: Path) -> Path:
@@ -109,10 +101,14 @@ def prepare(model: str, cache: Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
-            source = Path(model if Path(model).is_dir() else snapshot_download(model, allow_patterns=_FILES))
-            if (source / "model.bin").exists():
-                return source
-            _convert(source, target)
+            source = Source(str(Path(model).resolve()) if Path(model).is_dir() else model)
+            draft, converted = target.with_suffix(".new"), "model.bin" in source.files
+            draft.mkdir(exist_ok=True)
+            if not converted:
+                _convert(source, draft)
+            for name in source.files & {*_COPIED, *(_CONVERTED if converted else ())}:
+                shutil.copyfile(source.path(name), draft / name)
+            draft.rename(target)
     return target
 
 

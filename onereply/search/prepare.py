@@ -4,42 +4,19 @@ A failure's cause goes to stdout, and progress to stderr.
 """
 
 import hashlib
-import json
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, list_repo_files
 
+from onereply.hub import Source
 from onereply.search.bert import convert
 from onereply.search.manifest import FORMAT, Manifest
 
 _SAFETENSORS = "model.safetensors"
 _INT8 = ("onnx/model_quantized.onnx", "onnx/model_int8.onnx", "model_quantized.onnx", "model_int8.onnx")
 _FLOAT = ("onnx/model.onnx", "model.onnx")
-
-
-class Source:
-    """A model's files. Those on the hub are downloaded only when asked for."""
-
-    def __init__(self, name: str) -> None:
-        self.name, self._folder = name, Path(name)
-        if self._folder.is_absolute():
-            if not self._folder.is_dir():
-                raise ValueError("there is no such folder")
-            self.files = {path.relative_to(name).as_posix() for path in self._folder.rglob("*")}
-        else:
-            self.files = set(list_repo_files(name))
-
-    def path(self, file: str) -> Path:
-        if file not in self.files:
-            raise ValueError(f"it has no {file}")
-        return self._folder / file if self._folder.is_absolute() else Path(hf_hub_download(self.name, file))
-
-    def settings(self, file: str) -> Any:
-        return json.loads(self.path(file).read_bytes()) if file in self.files else {}
 
 
 def prepare(source: Source, target: Path) -> None:

@@ -120,10 +120,13 @@ async def test_three_thousand_messages_cross_several_runs_with_none_lost(site, s
     chat, ids = site.chat(), [str(number) for number in range(3000)]
     for key in ids:
         await signal(stack, chat.ref, {"id": key, "text": "hello"})
-    await chat.ask("last", id="last")
 
+    async def is_done():
+        return ids[-1] in (await chat.turns(1))[-1]["message_ids"]
+
+    await eventually(is_done, 60)
     turns = await chat.turns()
-    assert [key for turn in turns for key in turn["message_ids"]] == [*ids, "last"]
+    assert [key for turn in turns for key in turn["message_ids"]] == ids
     assert len(await chat.messages("agent")) == len(turns)
     assert len(await histories(stack, chat.ref)) >= 3
 

@@ -7,12 +7,13 @@ whisper = pytest.importorskip("onereply.media.whisper", reason="install the extr
 
 
 @pytest.fixture(scope="module")
-def model(tmp_path_factory):
+def converted(tmp_path_factory):
     """In an empty cache, so that the conversion runs too."""
-    return whisper.Whisper("openai/whisper-tiny", tmp_path_factory.mktemp("cache"))
+    return whisper.prepare("openai/whisper-tiny", tmp_path_factory.mktemp("cache"))
 
 
-def test_speech_is_transcribed_and_silence_is_not(model):
+def test_speech_is_transcribed_and_silence_is_not(converted, tmp_path):
+    model = whisper.Whisper(str(converted), tmp_path)
     assert "cost on saturday" in model.transcribe(spoken("How much does it cost on Saturday?"), "en").lower()
     assert model.transcribe(silence(2), "en") == ""
 
