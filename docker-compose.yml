@@ -158,6 +158,7 @@ configs:
       matching.enableFairness: [{value: true}]
       matching.numTaskqueueReadPartitions: [{value: 1}]
       matching.numTaskqueueWritePartitions: [{value: 1}]
+      matching.priorityBacklogForwarding: [{value: false}]
       history.defaultWorkflowTaskTimeout: [{value: "5s"}]
 
 networks:

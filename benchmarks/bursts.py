@@ -47,7 +47,7 @@ async def main(file: Path, count: int) -> dict:
     said = [[turn["utterance"] for turn in one["turns"] if turn["speaker"] == "USER"] for one in dialogues]
     found = {}
     with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(data=Path(folder), database_url=None, allow_hosts="127.0.0.1")
+        settings = Settings(data=Path(folder), database_url=None, allow_hosts="127.0.0.1", memory_delay=3600)
         async with (
             dev_server(settings, None, 0, None) as address,
             Runtime.open(settings) as runtime,

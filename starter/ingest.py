@@ -21,8 +21,8 @@ from onereply.telemetry.traces import Traces
 from onereply.tenant import Tenant
 from onereply.turn.admission import inbound
 
-AT_ONCE = 16
-"""How many of one tenant's messages a server takes in at a time."""
+AT_ONCE = 8
+"""How many of one tenant's messages a server hands to Temporal at a time. More would slow every turn."""
 # A message, a reply and a turn's record each take up to two of a conversation's numbers.
 MAX_NUMBERS_A_MINUTE = 30_000
 MAX_WAITING, MAX_WAITING_CHARACTERS = 5000, 3_000_000

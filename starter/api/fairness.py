@@ -7,15 +7,15 @@ from fastapi import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from onereply.lanes import Lanes
-from starter.ingest import AT_ONCE
 
+_AT_ONCE = 16
 _MESSAGE = re.compile(r"/v1/tenants/([^/]+)/agents/.*/messages", re.DOTALL)
 _PLACE = "onereply.place"
 
 
 class TenantLanes:
     def __init__(self, app: ASGIApp) -> None:
-        self._app, self._lanes = app, Lanes(AT_ONCE)
+        self._app, self._lanes = app, Lanes(_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST" or not (match := _MESSAGE.fullmatch(scope["path"])):

@@ -43,6 +43,8 @@ TUNING = {
     "matching.enableFairness": "true",
     "matching.numTaskqueueReadPartitions": "1",
     "matching.numTaskqueueWritePartitions": "1",
+    # Otherwise a poll for the next step of a turn may bring a new run, and a busy worker cannot finish first.
+    "matching.priorityBacklogForwarding": "false",
     # What we ask for when we start a run, for clients that ask for nothing: it bounds the wait after a crash.
     "history.defaultWorkflowTaskTimeout": '"5s"',
 }
