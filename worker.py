@@ -113,7 +113,8 @@ async def _warm(runtime: Runtime) -> None:
     await runtime.shared(Models).warm()
     # All that is loaded by now lives for ever, and a turn's own objects are freed without the collector.
     gc.freeze()
-    gc.set_threshold(20_000)
+    # A run that leaves Temporal's cache is old, cyclic garbage, so full collections must not be rare.
+    gc.set_threshold(20_000, 2, 1)
 
 
 async def _has_search_attributes(client: Client) -> bool:

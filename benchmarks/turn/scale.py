@@ -8,7 +8,7 @@ import uuid
 from sqlalchemy import insert, select
 
 import worker
-from benchmarks.turn.rig import TENANT, rig
+from benchmarks.turn.rig import TENANT, Rig, rig
 from benchmarks.turn.sides import Ours
 from onereply.runtime import Runtime
 from onereply.store.schema import all_tables
@@ -17,8 +17,19 @@ _COPIED = ("conversations", "messages", "turns", "exchanges")
 _AT_ONCE = 50
 
 
-async def _p50(side: Ours) -> float:
-    return round(statistics.median([ms for _ in range(8) for ms in await side.converse(8, rested=True)]), 1)
+async def _side(built: Rig) -> Ours:
+    runtime = await built.product("ours")
+    side = Ours(await worker.connect(runtime.settings, built.address), runtime)
+    await asyncio.gather(*(side.converse(8) for _ in range(8)))
+    return side
+
+
+async def _p50s(*sides: Ours) -> list[float]:
+    """The sides take turns, since a machine's speed drifts over the minutes that filling takes."""
+    times = {side: [] for side in sides}
+    for side in sides * 15:
+        times[side] += await side.converse(8, rested=True)
+    return [round(statistics.median(values), 1) for values in times.values()]
 
 
 async def _multiply(runtime: Runtime, copies: int) -> None:
@@ -45,13 +56,11 @@ async def _multiply(runtime: Runtime, copies: int) -> None:
 
 async def scale(conversations: int, stored_turns: int) -> dict:
     async with rig() as built:
-        runtime = await built.product("ours")
-        side = Ours(await worker.connect(runtime.settings, built.address), runtime)
-        await _p50(side)
-        empty, memory = await _p50(side), {}
+        side, memory = await _side(built), {}
+        runtime = side.runtime
         for done in range(0, conversations, _AT_ONCE):
             await asyncio.gather(*(side.converse(1) for _ in range(_AT_ONCE)))
-            if (done + _AT_ONCE) % (conversations // 5) < _AT_ONCE:
+            if (done + _AT_ONCE) % (conversations // 10) < _AT_ONCE:
                 memory[done + _AT_ONCE] = built.megabytes("ours")
                 print(f"{done + _AT_ONCE} open conversations, {memory}", flush=True)
         await _multiply(runtime, stored_turns // conversations - 1)
@@ -62,6 +71,7 @@ async def scale(conversations: int, stored_turns: int) -> dict:
             name: round(100 * used / (time.perf_counter() - start), 1)
             for name, used in (built.cpu_seconds() - before).items()
         }
-        full = await _p50(side)
+        async with rig() as another:
+            empty, full = await _p50s(await _side(another), side)
     figures = {"empty_p50_ms": empty, "full_p50_ms": full, "slowdown": round(full / empty, 2)}
     return figures | {"idle_percent_of_a_core": idle, "worker_mb_by_turns": memory}
