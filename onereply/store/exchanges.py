@@ -23,7 +23,7 @@ from sqlalchemy import (
 from onereply.store.db import AnyRow, Tx
 from onereply.store.links import SAME_PERSON
 from onereply.store.schema import Json, Timestamp, serial_table
-from onereply.store.scope import Upsert
+from onereply.store.scope import Upsert, by_id
 
 exchanges = serial_table(
     "exchanges",
@@ -72,10 +72,10 @@ def _in_reach(*where: Any) -> Any:
     return union_all(*(select(_c.id).where(*side, *where) for side in (_HERE, _ELSEWHERE))).subquery()
 
 
-_BODIES = select(_c.id, _c.conversation, _c.body).order_by(_c.id)
+_BODIES = by_id(select(_c.id, _c.conversation, _c.body).order_by(_c.id))
 _LATEST = _BODIES.where(_c.id.in_(union_all(_newest(_HERE, "here"), _newest(_ELSEWHERE, "elsewhere"))))
 _BY_ID = _BODIES.where(_CHOSEN)
-_SEARCHED = select(_c.id, _c.conversation, _c.at, _c.passages, _c.details, _c.model, _c.vectors)
+_SEARCHED = by_id(select(_c.id, _c.conversation, _c.at, _c.passages, _c.details, _c.model, _c.vectors))
 _later = _in_reach(_c.id > bindparam("after"))
 _PAGE = _SEARCHED.where(_c.id.in_(select(_later).order_by(_later.c.id).limit(bindparam("limit")))).order_by(
     _c.id
@@ -95,7 +95,7 @@ _UNREAD = (
     .order_by(_c.id)
     .limit(bindparam("limit"))
 )
-_MARK_READ = update(exchanges).where(_CHOSEN, _IS_UNREAD).values(unread=False)
+_MARK_READ = by_id(update(exchanges).where(_CHOSEN, _IS_UNREAD).values(unread=False))
 
 
 async def put(tx: Tx, **row: Any) -> None:

@@ -19,7 +19,7 @@ from sqlalchemy import (
 from onereply.store.db import AnyRow, Tx
 from onereply.store.links import SAME_PERSON
 from onereply.store.schema import Timestamp, serial_table
-from onereply.store.scope import Upsert
+from onereply.store.scope import Upsert, by_id
 
 facts = serial_table(
     "facts",
@@ -44,7 +44,7 @@ _THEIRS = select(facts).where(facts.c.customer_key.in_(SAME_PERSON)).order_by(fa
 _CHANGE = update(facts).where(facts.c.id == bindparam("row"))
 # A correction made meanwhile must not get the old text's vector.
 _SET_VECTOR = _CHANGE.where(facts.c.digest == bindparam("unchanged"))
-_REMOVE = delete(facts).where(facts.c.id.in_(bindparam("ids", expanding=True)))
+_REMOVE = by_id(delete(facts).where(facts.c.id.in_(bindparam("ids", expanding=True))))
 
 
 async def add(tx: Tx, **row: Any) -> None:

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from onereply.base import now
 from onereply.store.db import AnyRow, Tx
 from onereply.store.schema import Json, Timestamp, serial_table, tenant_table
-from onereply.store.scope import Upsert
+from onereply.store.scope import Upsert, by_id
 
 bases = tenant_table(
     "knowledge_bases",
@@ -72,7 +72,7 @@ _STATES = (
     .where(blocks.c.base.in_(_NAMES))
     .order_by(blocks.c.id)
 )
-_BLOCKS = select(blocks).where(blocks.c.id.in_(bindparam("ids", expanding=True))).order_by(blocks.c.id)
+_BLOCKS = by_id(select(blocks).where(blocks.c.id.in_(bindparam("ids", expanding=True))).order_by(blocks.c.id))
 
 
 async def versions(tx: Tx, names: Sequence[str]) -> Sequence[AnyRow]:

@@ -1,7 +1,7 @@
 """Tenant scoping that a query cannot forget: it is added to each statement on its way to the database."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import (
     Alias,
@@ -25,6 +25,7 @@ from sqlalchemy.sql.visitors import replacement_traverse
 
 PARAMETER = "scope_tenant"
 _TENANT = bindparam(PARAMETER, type_=String)
+_Statement = TypeVar("_Statement", bound=Executable)
 
 
 class Upsert:
@@ -55,12 +56,20 @@ class Upsert:
         return statement.returning(self.table) if self.returning else statement
 
 
-def _conditions(source: FromClause, optional: bool = False) -> Iterator[ColumnElement[bool]]:
+def by_id(statement: _Statement) -> _Statement:
+    """Marks a statement that lists its rows by `id`, so that its tenant is checked without an index.
+
+    SQLite takes any tenant for ten rows, and would walk all of them sooner than look up a longer list.
+    """
+    return statement.execution_options(by_id=True)
+
+
+def _conditions(source: FromClause, indexed: bool, optional: bool = False) -> Iterator[ColumnElement[bool]]:
     if isinstance(source, Join):
-        yield from _conditions(source.left, optional)
-        yield from _conditions(source.right, optional or source.isouter)
+        yield from _conditions(source.left, indexed, optional)
+        yield from _conditions(source.right, indexed, optional or source.isouter)
     elif isinstance(source, Table | Alias) and "tenant" in source.c:
-        ours = source.c.tenant == _TENANT
+        ours = (source.c.tenant if indexed else source.c.tenant + "") == _TENANT
         yield ours | source.c.tenant.is_(None) if optional else ours
 
 
@@ -78,9 +87,11 @@ def scoped(statement: Any) -> Executable:
         return statement.values(tenant=_TENANT) if "tenant" in statement.table.c else statement
     narrowed: Any = replacement_traverse(statement, {}, inner)
     if isinstance(narrowed, Select):
-        return narrowed.where(*(c for source in narrowed.get_final_froms() for c in _conditions(source)))
-    if isinstance(narrowed, Update | Delete):
+        reads = narrowed
+    elif isinstance(narrowed, Update | Delete):
         # A condition may name other tables, which are then read too.
         reads = select(narrowed.table).where(true() if narrowed.whereclause is None else narrowed.whereclause)
-        return narrowed.where(*(c for source in reads.get_final_froms() for c in _conditions(source)))
-    return narrowed  # type: ignore[no-any-return]
+    else:
+        return narrowed  # type: ignore[no-any-return]
+    indexed = not statement.get_execution_options().get("by_id")
+    return narrowed.where(*(c for source in reads.get_final_froms() for c in _conditions(source, indexed)))

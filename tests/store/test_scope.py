@@ -10,6 +10,7 @@ from onereply.store import stash as stashes
 from onereply.store.db import EVERY_TENANT
 from onereply.store.leases import leases
 from onereply.store.schema import all_tables
+from onereply.store.scope import by_id
 from onereply.store.stash import stash
 
 other = stash.alias("other")
@@ -32,6 +33,7 @@ async def ours(runtime):
 
 QUERIES = {
     "plain": BODIES,
+    "by id": by_id(BODIES),
     "with or": BODIES.where((stash.c.body == "theirs") | (stash.c.key == "key")),
     "aggregate": select(func.max(stash.c.body)),
     "alias": select(other.c.body),
@@ -58,7 +60,9 @@ async def test_an_outer_join_takes_nothing_from_another_tenant(runtime, ours):
         assert "theirs" not in [row.owner for row in await tx.all(query)]
 
 
-@pytest.mark.parametrize("change", [update(stash).values(body="changed"), delete(stash)])
+@pytest.mark.parametrize(
+    "change", [update(stash).values(body="changed"), delete(stash), by_id(delete(stash))]
+)
 async def test_a_change_with_no_condition_reaches_one_tenant(runtime, ours, change):
     async with runtime.db.write(ours) as tx:
         assert (await tx.execute(change)).rowcount == 1
