@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from onereply.agent import Agent
 from onereply.base import Name, SecretRef, Strict, Text, Url
 from onereply.errors import Invalid
 from onereply.payments.money import Currency, minor_units
@@ -47,6 +48,10 @@ class StripeConnection(Connection):
             except Invalid as error:
                 raise ValueError(f"purposes.{name}: {error.message}") from None
         return self
+
+    def check_agent(self, agent: Agent) -> None:
+        if not (self.currency or agent.currency):
+            raise Invalid("Payments need a `currency`: set one on the agent or on its Stripe connection.")
 
     def webhook_path(self, tenant: str, name: str) -> str:
         return f"/v1/tenants/{tenant}/connections/{name}/webhook"

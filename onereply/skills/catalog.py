@@ -54,6 +54,9 @@ class Catalog:
                 raise Invalid(
                     f"skills[{index}].use: there is no skill named {spec.use}; did you mean '{hint}'?"
                 )
+            skill = _connected(tenant, _adjusted(usable[spec.use], spec)) if spec.use in usable else None
+            if skill and skill.spec.connection:
+                tenant.connections[skill.spec.connection].check_agent(agent)
 
     async def bound(self, tenant: Tenant, document: str, agent: Agent) -> Mapping[str, Skill]:
         """By name. A skill whose connection the tenant lacks is left out."""

@@ -8,6 +8,7 @@ from onereply.base import Name, SecretRef, Strict, Url
 from onereply.errors import Invalid
 
 if TYPE_CHECKING:
+    from onereply.agent import Agent
     from onereply.store.db import Tx
 
 Headers = dict[Annotated[str, Field(pattern=r"^[\w-]+$")], SecretRef | str]
@@ -27,6 +28,9 @@ class Connection(Strict):
     def defaults(self) -> dict[str, str]:
         """By argument name, what those skills use when it is left out."""
         return {}
+
+    def check_agent(self, agent: "Agent") -> None:
+        """Refuse an agent for which this connection's skills could only fail."""
 
     async def check_stored(self, tx: "Tx", name: str) -> None:
         """Refuse, within the transaction that saves it, a connection that would strand stored data."""

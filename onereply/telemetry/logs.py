@@ -8,6 +8,7 @@ import json
 import logging
 import re
 import traceback
+import warnings
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import unquote
@@ -41,6 +42,8 @@ def configure(settings: Settings) -> None:
     handler.addFilter(lambda record: record.levelno >= logging.WARNING or _package(record) in _OURS)
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.captureWarnings(True)
+    # FastAPI causes this warning and hides it, in a way that an import on another thread can undo.
+    warnings.filterwarnings("ignore", "The 'alias' attribute with value")
     for name in _OURS:
         logging.getLogger(name).setLevel(level)
     # Its paths name conversations, and its queries carry tokens.

@@ -167,3 +167,15 @@ async def test_a_payment_unlocks_one_write_however_often_it_is_announced(busines
         assert not await paid.is_paid(tx, business.ref().customer_key("marta"), None)
         await paid.refund_use(tx, winner)
     assert await unlocks(business, "another")
+
+
+async def test_an_agent_that_charges_in_no_currency_is_not_published(site, stripe):
+    for name in ("stripe", "signing"):
+        await site.put(f"/secrets/{name}", {"value": "x"})
+    await site.put("/connections/main", stripe_connection(stripe))
+    skills = [{"use": "create_payment_link"}]
+    await site.save(skills=skills)
+    refused = await site.http.post(f"{site.path}/agents/reception/publish")
+    assert refused.status_code == 422
+    assert "`currency`" in refused.text
+    await site.publish(skills=skills, currency="USD")
