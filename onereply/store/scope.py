@@ -94,4 +94,6 @@ def scoped(statement: Any) -> Executable:
     else:
         return narrowed  # type: ignore[no-any-return]
     indexed = not statement.get_execution_options().get("by_id")
-    return narrowed.where(*(c for source in reads.get_final_froms() for c in _conditions(source, indexed)))
+    conditions = (c for source in reads.get_final_froms() for c in _conditions(source, indexed))
+    result: Executable = narrowed.where(*conditions)
+    return result
