@@ -10,7 +10,7 @@ def _without_dedupe() -> None:
     add = messages.add_theirs
 
     async def add_anew(tx, ref, message, seq):
-        await messages.change(tx, ref.key, message.id, turn=None, status="waiting")
+        await messages.change(tx, ref.key, message.id, turn=None, status="waiting", seq=seq)
         return await add(tx, ref, message, seq)
 
     messages.add_theirs = add_anew
